@@ -28,6 +28,8 @@
     <!-- Only one module has tests, so -Dtest=Name finds nothing in the others. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <hikari.version>5.1.0</hikari.version>
+    <spring.version>6.1.21</spring.version>
+    <mybatis.version>3.5.19</mybatis.version>
     <spark.version>4.0.1</spark.version>
     <!-- Apache's driver, which tests and benchmarks run in JVMs of its own. -->
     <apache.version>4.1.0</apache.version>

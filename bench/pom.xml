@@ -39,6 +39,16 @@
       <artifactId>HikariCP</artifactId>
       <version>${hikari.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>${spring.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>${mybatis.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -76,6 +86,7 @@
                 <argument>-Dbench.only=${bench.only}</argument>
                 <argument>-Dbench.scale=${bench.scale}</argument>
                 <argument>-Dbench.flags=${bench.flags}</argument>
+                <argument>-Dbench.chart=${project.build.directory}/speed.svg</argument>
                 <argument>-Dbench.ours=${bench.ours}</argument>
                 <argument>-Dbench.apache=${project.build.directory}/hive-jdbc-${apache.version}-standalone.jar</argument>
                 <argument>com.gridsum.jdbc.bench.Bench</argument>

@@ -1,53 +1,38 @@
 package com.gridsum.jdbc.bench;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs this driver beside Apache's and prints the figures as Markdown. It fails if the two read
- * different values; a missed goal is only reported, since a busy machine can cause one.
+ * Runs this driver beside Apache's, prints the figures as Markdown and draws a chart of them. It
+ * fails if the two read different values; a missed goal is only reported, since a busy machine can
+ * cause one.
  */
 public final class Bench {
   private static final List<String> ONLY =
       List.of(System.getProperty("bench.only", "").split(",", -1));
   private static final double SCALE = Double.parseDouble(System.getProperty("bench.scale", "1"));
 
-  private Bench() {}
+  private final List<Comparison> comparisons = new ArrayList<>();
+  private final Servers servers;
+  private String lastHeading;
+
+  private Bench(Servers servers) {
+    this.servers = servers;
+  }
 
   public static void main(String[] args) throws Exception {
     requireKnownNames();
     Instant start = Instant.now();
-    SpeedTable speed = new SpeedTable();
-    List<String> memory = new ArrayList<>();
-    String switchover = null;
     try (Servers servers = new Servers(scaled(Workloads.HIVE_ROWS))) {
-      if (begin(ColdStart.NAME)) {
-        ColdStart.run(servers.replay().url(), speed);
-      }
-      for (Workload workload : Workloads.ALL) {
-        if (begin(workload.name)) {
-          Race.run(workload, scaled(workload.size), servers.target(workload.server), speed);
-        }
-      }
-      if (begin(Switchover.NAME)) {
-        switchover = Switchover.measure(servers.target(Workload.Server.HIVE).port());
-      }
-      for (MemoryCase streaming : MemoryCase.ALL) {
-        if (MemoryCase.isMeasurable() && begin(streaming.name())) {
-          memory.add(streaming.measure(servers.replay().url(), scaled(streaming.rows())));
-        }
-      }
-    }
-    speed.print();
-    if (switchover != null) {
-      System.out.println("\n" + switchover);
-    }
-    if (!MemoryCase.isMeasurable()) {
-      System.out.println("\nThe memory figures need Linux.");
-    } else if (!memory.isEmpty()) {
-      System.out.println("\n" + MemoryCase.HEADER + "\n" + String.join("\n", memory));
+      Bench bench = new Bench(servers);
+      bench.compare();
+      bench.measureAlone();
+      Files.writeString(Path.of(System.getProperty("bench.chart")), Chart.of(bench.comparisons));
     }
     System.out.printf(
         "%nJava %s, %s %s, %d cores, scale %s, %d s in all.%n",
@@ -59,10 +44,59 @@ public final class Bench {
         Duration.between(start, Instant.now()).toSeconds());
   }
 
+  private void compare() throws Exception {
+    if (isWanted(ColdStart.NAME)) {
+      report("Starting", List.of(ColdStart.run(servers.replay().url())));
+    }
+    for (Workloads.Group group : Workloads.GROUPS) {
+      for (Workload workload : group.workloads()) {
+        if (isWanted(workload.name)) {
+          report(
+              group.heading(),
+              Race.run(workload, scaled(workload.size), servers.target(workload.server)));
+        }
+      }
+    }
+    for (MemoryCase streaming : MemoryCase.ALL) {
+      if (isWanted(streaming.name()) && MemoryCase.isMeasurable()) {
+        print(
+            "Memory",
+            MemoryCase.HEADER,
+            streaming.measure(servers.replay().url(), scaled(streaming.rows())));
+      }
+    }
+  }
+
+  private void measureAlone() throws Exception {
+    for (Scaling scaling : Scaling.ALL) {
+      if (isWanted(scaling.name())) {
+        print("Large inputs", Scaling.HEADER, scaling.measure(servers.replay().url()));
+      }
+    }
+    if (isWanted(Switchover.NAME)) {
+      System.out.println(
+          "\n### Failover\n\n" + Switchover.measure(servers.target(Workload.Server.HIVE).port()));
+    }
+  }
+
+  private void report(String heading, List<Comparison> results) {
+    comparisons.addAll(results);
+    results.forEach(result -> print(heading, SpeedTable.HEADER, SpeedTable.row(result)));
+  }
+
+  private void print(String heading, String header, String row) {
+    if (!heading.equals(lastHeading)) {
+      System.out.println("\n### " + heading + "\n\n" + header);
+      lastHeading = heading;
+    }
+    System.out.println(row);
+  }
+
   private static void requireKnownNames() {
     List<String> names = new ArrayList<>(List.of(ColdStart.NAME, Switchover.NAME));
-    Workloads.ALL.forEach(workload -> names.add(workload.name));
+    Workloads.all().forEach(workload -> names.add(workload.name));
     MemoryCase.ALL.forEach(streaming -> names.add(streaming.name()));
+    Scaling.ALL.forEach(scaling -> names.add(scaling.name()));
     for (String prefix : ONLY) {
       if (names.stream().noneMatch(name -> name.startsWith(prefix))) {
         throw new IllegalArgumentException("bench.only: no \"" + prefix + "\" among " + names);
@@ -70,13 +104,8 @@ public final class Bench {
     }
   }
 
-  /** Says whether the workload was asked for, and if so shows that it is starting. */
-  private static boolean begin(String name) {
-    boolean wanted = ONLY.stream().anyMatch(name::startsWith);
-    if (wanted) {
-      System.err.println("Running " + name);
-    }
-    return wanted;
+  private static boolean isWanted(String name) {
+    return ONLY.stream().anyMatch(name::startsWith);
   }
 
   private static int scaled(int size) {

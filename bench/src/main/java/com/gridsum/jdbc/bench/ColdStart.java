@@ -10,12 +10,12 @@ import java.util.List;
 final class ColdStart {
   static final String NAME = "start";
 
-  private static final double GOAL = 2.5;
+  private static final Goal GOAL = new Goal(2.5, 2.5);
   private static final int RUNS = 9;
 
   private ColdStart() {}
 
-  static void run(String replayUrl, SpeedTable table) throws IOException, InterruptedException {
+  static Comparison run(String replayUrl) throws IOException, InterruptedException {
     // Brings the jars into the page cache.
     time(Driver.APACHE, replayUrl);
     time(Driver.OURS, replayUrl);
@@ -25,7 +25,15 @@ final class ColdStart {
       apache.add(time(Driver.APACHE, replayUrl));
       ours.add(time(Driver.OURS, replayUrl));
     }
-    table.add(NAME, "JVM start to first row, whole process", apache, ours, GOAL);
+    return new Comparison(
+        NAME,
+        "JVM start to first row, whole process",
+        "JVM start to first row",
+        new Timing(apache),
+        new Timing(apache),
+        "",
+        new Timing(ours),
+        GOAL);
   }
 
   private static long time(Driver driver, String url) throws IOException, InterruptedException {

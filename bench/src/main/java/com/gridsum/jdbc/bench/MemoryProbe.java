@@ -25,7 +25,7 @@ public final class MemoryProbe {
   public static void main(String[] args) throws Exception {
     Class.forName("org.apache.hive.jdbc.HiveDriver");
     Connection connection = DriverManager.getConnection(args[0], "bench", "bench");
-    Tasks.query(connection, "one_row", 1, Tasks::idAndText, new Sink.Cheap());
+    Tasks.query(connection, "one_row", 1, Readers::idAndText, new Sink.Cheap());
     long before = kilobytes("VmRSS");
     String outcome =
         stream(connection, args[1], Integer.parseInt(args[2]), Integer.parseInt(args[3]));
@@ -35,9 +35,9 @@ public final class MemoryProbe {
   }
 
   private static String stream(Connection connection, String table, int rows, int pauses) {
-    Tasks.RowReader values = table.equals("mixed") ? Tasks::typedMixed : Tasks::idAndText;
+    Readers.RowReader values = table.equals("mixed") ? Readers::typedMixed : Readers::idAndText;
     int rowsPerPause = pauses == 0 ? Integer.MAX_VALUE : Math.max(1, rows / pauses);
-    Tasks.RowReader reader =
+    Readers.RowReader reader =
         (row, sink) -> {
           // A sink of its own, so that the reader holds on to one row at most.
           values.read(row, new Sink.Cheap());

@@ -12,6 +12,9 @@ interface Sink {
 
   long digest();
 
+  /** An empty one of the same kind, for another thread. */
+  Sink fresh();
+
   default void putDouble(double value) {
     putLong(Double.doubleToRawLongBits(value));
   }
@@ -39,6 +42,11 @@ interface Sink {
     @Override
     public long digest() {
       return sum + Arrays.stream(recent).filter(Objects::nonNull).count();
+    }
+
+    @Override
+    public Sink fresh() {
+      return new Cheap();
     }
   }
 
@@ -68,6 +76,11 @@ interface Sink {
     @Override
     public long digest() {
       return hash;
+    }
+
+    @Override
+    public Sink fresh() {
+      return new Checksum();
     }
   }
 }

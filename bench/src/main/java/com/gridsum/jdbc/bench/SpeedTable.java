@@ -1,54 +1,37 @@
 package com.gridsum.jdbc.bench;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.math.BigDecimal;
 import java.util.Locale;
 
-/** Median times of both drivers beside their goals, in Markdown. */
+/** Comparisons as Markdown. */
 final class SpeedTable {
-  private final List<String> lines = new ArrayList<>();
+  static final String HEADER =
+      """
+      | Name | Work | Apache, ms | At its best, ms | GS-JDBC, ms | Times Apache's speed | Times its best | Goals | Met |
+      |---|---|--:|--:|--:|--:|--:|--:|---|\
+      """;
 
-  void add(String name, String work, List<Long> apacheNanos, List<Long> ourNanos, double goal) {
-    double apache = medianMillis(apacheNanos);
-    double ours = medianMillis(ourNanos);
-    // CPU time comes in ticks, so a small run may read as none at all.
-    boolean measurable = apache > 0 && ours > 0;
-    lines.add(
-        String.format(
-            Locale.ROOT,
-            "| `%s` | %s | %s | %s | %s | %s | %s |",
-            name,
-            work,
-            describe(apacheNanos),
-            describe(ourNanos),
-            measurable ? String.format(Locale.ROOT, "%.2f", apache / ours) : "too short",
-            goal,
-            measurable && apache / ours >= goal ? "yes" : "**no**"));
-  }
+  private SpeedTable() {}
 
-  void print() {
-    if (!lines.isEmpty()) {
-      System.out.println();
-      System.out.println(
-          "| Name | Work | Apache, ms | GS-JDBC, ms | Times Apache's speed | Goal | Met |");
-      System.out.println("|---|---|--:|--:|--:|--:|---|");
-      lines.forEach(System.out::println);
-      System.out.println("\nMedian (least to most). Both drivers read the same values.");
-    }
-  }
-
-  private static String describe(List<Long> nanos) {
+  static String row(Comparison result) {
+    boolean isTuned = !result.tuning().isEmpty();
+    String threads = result.tuning().replaceFirst(".*fetchThreads=", "");
     return String.format(
         Locale.ROOT,
-        "%,.0f (%,.0f to %,.0f)",
-        medianMillis(nanos),
-        Collections.min(nanos) / 1e6,
-        Collections.max(nanos) / 1e6);
+        "| `%s` | %s | %s | %s | %s | %.2f | %.2f | %s, %s | %s |",
+        result.name(),
+        result.work(),
+        result.apache().describe(),
+        isTuned ? result.best().describe() + " (" + threads + ")" : "",
+        result.ours().describe(),
+        result.overDefaults(),
+        result.overBest(),
+        plain(result.goal().overDefaults()),
+        plain(result.goal().overBest()),
+        result.isMet() ? "yes" : "**no**");
   }
 
-  private static double medianMillis(List<Long> nanos) {
-    List<Long> sorted = nanos.stream().sorted().toList();
-    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2e6;
+  private static String plain(double ratio) {
+    return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString();
   }
 }

@@ -1,5 +1,6 @@
 package com.gridsum.jdbc.bench;
 
+import com.gridsum.jdbc.bench.Readers.RowReader;
 import com.gridsum.jdbc.bench.Workload.Task;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -7,72 +8,107 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
 /** The JDBC calls that workloads make, written as an application would write them. */
 final class Tasks {
-  interface RowReader {
-    void read(ResultSet row, Sink sink) throws SQLException;
-  }
-
-  private static final String[] MIXED_LABELS =
-      "id customer quantity price score amount rate shipped created status city note"
-          .split(" ", -1);
-
   private Tasks() {}
+
+  static String select(String table, int limit) {
+    return "select * from " + table + " limit " + limit;
+  }
 
   static Task scan(String table, RowReader reader) {
     return (connection, rows, sink) -> query(connection, table, rows, reader, sink);
   }
 
-  static Task oneRowQueries() {
-    return (connection, queries, sink) -> {
-      for (int i = 0; i < queries; i++) {
-        query(connection, "one_row", 1, Tasks::idAndText, sink);
+  static Task scanInFetchesOf(int fetchSize) {
+    return (connection, rows, sink) -> {
+      try (Statement statement = connection.createStatement()) {
+        statement.setFetchSize(fetchSize);
+        read(statement.executeQuery(select("mixed", rows)), rows, Readers::typedMixed, sink);
       }
     };
   }
 
-  static Task preparedOneRowQueries() {
-    return (connection, queries, sink) -> {
-      for (int i = 0; i < queries; i++) {
-        try (PreparedStatement query =
-            connection.prepareStatement("select * from one_row limit ?")) {
-          query.setInt(1, 1);
-          read(query.executeQuery(), 1, Tasks::idAndText, sink);
-        }
+  /** The size is the number of times that {@code task} does {@code each}. */
+  static Task repeated(Task task, int each) {
+    return (connection, times, sink) -> {
+      for (int i = 0; i < times; i++) {
+        task.run(connection, each, sink);
       }
     };
+  }
+
+  static Task oneRowQueries() {
+    return repeated(scan("one_row", Readers::idAndText), 1);
+  }
+
+  static void firstTenOf(Connection connection, int rows, Sink sink) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(10);
+      read(statement.executeQuery(select("mixed", rows)), 10, Readers::typedMixed, sink);
+    }
+  }
+
+  static void firstOf(Connection connection, int rows, Sink sink) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(select("mixed", rows))) {
+      result.next();
+      Readers.typedMixed(result, sink);
+    }
+  }
+
+  static void preparedOneRow(Connection connection, int limit, Sink sink) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement("select * from one_row limit ?")) {
+      query.setInt(1, limit);
+      read(query.executeQuery(), limit, Readers::idAndText, sink);
+    }
+  }
+
+  static void preparedInList(Connection connection, int values, Sink sink) throws SQLException {
+    String marks = "?" + ", ?".repeat(values - 1);
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "select * from one_row where name in (" + marks + ") limit 1")) {
+      for (int i = 1; i <= values; i++) {
+        query.setString(i, "customer " + i);
+      }
+      read(query.executeQuery(), 1, Readers::idAndText, sink);
+    }
   }
 
   /** What a tool asks on opening a table. Only cells on which the drivers agree are read. */
-  static Task metadataCalls() {
-    return (connection, rounds, sink) -> {
-      DatabaseMetaData about = connection.getMetaData();
-      for (int i = 0; i < rounds; i++) {
-        read(about.getSchemas(null, "default"), 1, text("TABLE_SCHEM"), sink);
-        read(about.getTables(null, "default", "mixed", null), 1, text("TABLE_NAME"), sink);
-        read(
-            about.getColumns(null, "default", "mixed", null),
-            MIXED_LABELS.length,
-            text("COLUMN_NAME"),
-            sink);
-        read(about.getPrimaryKeys(null, "default", "mixed"), 0, text("COLUMN_NAME"), sink);
-      }
-    };
+  static void metadataCalls(Connection connection, int rounds, Sink sink) throws SQLException {
+    DatabaseMetaData about = connection.getMetaData();
+    for (int i = 0; i < rounds; i++) {
+      read(about.getSchemas(null, "default"), 1, text("TABLE_SCHEM"), sink);
+      read(about.getTables(null, "default", "mixed", null), 1, text("TABLE_NAME"), sink);
+      read(
+          about.getColumns(null, "default", "mixed", null),
+          Readers.MIXED_LABELS.size(),
+          text("COLUMN_NAME"),
+          sink);
+      read(about.getPrimaryKeys(null, "default", "mixed"), 0, text("COLUMN_NAME"), sink);
+    }
   }
 
   private static RowReader text(String label) {
-    return (row, sink) -> sink.putObject(row.getString(label));
+    return Readers.stringsByLabel(List.of(label));
+  }
+
+  static void connect(Connection first, int times, Sink sink) throws SQLException {
+    for (int i = 0; i < times; i++) {
+      try (Connection connection = Worker.connectAgain()) {
+        sink.putBoolean(connection.isClosed());
+      }
+    }
   }
 
   static void query(Connection connection, String table, int limit, RowReader reader, Sink sink)
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      read(
-          statement.executeQuery("select * from " + table + " limit " + limit),
-          limit,
-          reader,
-          sink);
+      read(statement.executeQuery(select(table, limit)), limit, reader, sink);
     }
   }
 
@@ -87,52 +123,6 @@ final class Tasks {
     }
     if (count != expected) {
       throw new AssertionError("Read " + count + " of " + expected + " rows");
-    }
-  }
-
-  static void idAndText(ResultSet row, Sink sink) throws SQLException {
-    sink.putLong(row.getInt(1));
-    sink.putObject(row.getString(2));
-  }
-
-  static void typedNumbers(ResultSet row, Sink sink) throws SQLException {
-    sink.putLong(row.getInt(1));
-    sink.putLong(row.getInt(2));
-    sink.putLong(row.getInt(3));
-    sink.putBoolean(row.wasNull());
-    sink.putLong(row.getLong(4));
-    sink.putLong(row.getLong(5));
-    sink.putLong(row.getLong(6));
-    sink.putDouble(row.getDouble(7));
-    sink.putDouble(row.getDouble(8));
-    sink.putBoolean(row.wasNull());
-  }
-
-  static void typedMixed(ResultSet row, Sink sink) throws SQLException {
-    sink.putLong(row.getLong(1));
-    sink.putLong(row.getInt(2));
-    sink.putLong(row.getShort(3));
-    sink.putDouble(row.getDouble(4));
-    sink.putDouble(row.getDouble(5));
-    sink.putBoolean(row.wasNull());
-    sink.putObject(row.getBigDecimal(6));
-    sink.putObject(row.getBigDecimal(7));
-    sink.putObject(row.getDate(8));
-    sink.putObject(row.getTimestamp(9));
-    sink.putObject(row.getString(10));
-    sink.putObject(row.getString(11));
-    sink.putObject(row.getString(12));
-  }
-
-  static void mixedObjects(ResultSet row, Sink sink) throws SQLException {
-    for (int column = 1; column <= MIXED_LABELS.length; column++) {
-      sink.putObject(row.getObject(column));
-    }
-  }
-
-  static void mixedStringsByLabel(ResultSet row, Sink sink) throws SQLException {
-    for (String label : MIXED_LABELS) {
-      sink.putObject(row.getString(label));
     }
   }
 }

@@ -7,6 +7,7 @@ import java.io.InputStreamReader;
 import java.security.PrivilegedExceptionAction;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import javax.security.auth.Subject;
 import javax.security.auth.login.LoginContext;
 
@@ -16,6 +17,8 @@ import javax.security.auth.login.LoginContext;
  */
 public final class Worker {
   static final String REPLY = "pass ";
+
+  private static String currentUrl;
 
   private Worker() {}
 
@@ -31,7 +34,8 @@ public final class Worker {
   }
 
   private static String pass(Workload.Task task, String url, int size, Sink sink) throws Exception {
-    try (Connection connection = connect(url)) {
+    currentUrl = url;
+    try (Connection connection = connect()) {
       task.before(connection);
       long cpuBefore = cpuNanos();
       long start = System.nanoTime();
@@ -43,12 +47,16 @@ public final class Worker {
     }
   }
 
+  /** A further connection for a task, to the server of the running pass. */
+  static Connection connectAgain() throws SQLException {
+    return DriverManager.getConnection(currentUrl, "bench", "bench");
+  }
+
   /** The caller's Subject is the one Kerberos login that both drivers take without Hadoop. */
   @SuppressWarnings("removal") // Java 17 has nothing in place of doAs.
-  private static Connection connect(String url) throws Exception {
-    PrivilegedExceptionAction<Connection> open =
-        () -> DriverManager.getConnection(url, "bench", "bench");
-    if (!url.contains("fromSubject")) {
+  private static Connection connect() throws Exception {
+    PrivilegedExceptionAction<Connection> open = Worker::connectAgain;
+    if (!currentUrl.contains("fromSubject")) {
       return open.run();
     }
     LoginContext login = new LoginContext("Client");

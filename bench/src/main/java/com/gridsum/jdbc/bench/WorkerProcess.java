@@ -3,12 +3,21 @@ package com.gridsum.jdbc.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.gridsum.jdbc.fixtures.ChildJvm;
+import com.gridsum.jdbc.fixtures.Jdks;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.LogFactory;
+import org.apache.ibatis.session.SqlSession;
 import org.slf4j.Logger;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.core.SpringVersion;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The benchmark's end of a {@link Worker}. */
 final class WorkerProcess implements AutoCloseable {
@@ -17,6 +26,18 @@ final class WorkerProcess implements AutoCloseable {
       return new Pass(Math.round(wallNanos * factor), Math.round(cpuNanos * factor), digest);
     }
   }
+
+  /** A class from each jar that tasks need. */
+  private static final List<Class<?>> LIBRARIES =
+      List.of(
+          HikariDataSource.class,
+          Logger.class,
+          SqlSession.class,
+          JdbcTemplate.class,
+          DataAccessException.class,
+          InitializingBean.class,
+          SpringVersion.class,
+          LogFactory.class);
 
   private final Driver driver;
   private final Process process;
@@ -29,8 +50,11 @@ final class WorkerProcess implements AutoCloseable {
         driver
             .jvm(Worker.class)
             .flags(target.jvmFlags().toArray(String[]::new))
-            .classPath(
-                ChildJvm.locationOf(HikariDataSource.class), ChildJvm.locationOf(Logger.class));
+            .flags(workload.jvmFlags.toArray(String[]::new))
+            .classPath(LIBRARIES.stream().map(ChildJvm::locationOf).toArray(Path[]::new));
+    if (workload.onJava25) {
+      jvm.java(Jdks.java25()).flags("--enable-native-access=ALL-UNNAMED");
+    }
     process = new ProcessBuilder(jvm.command(workload.name)).redirectErrorStream(true).start();
     commands = process.outputWriter(UTF_8);
     replies = process.inputReader(UTF_8);

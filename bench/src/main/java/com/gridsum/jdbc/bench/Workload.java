@@ -3,7 +3,7 @@ package com.gridsum.jdbc.bench;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.OptionalDouble;
+import java.util.List;
 
 /** Work that both drivers are timed on. Workers load this class, so it uses no fixture. */
 final class Workload {
@@ -28,44 +28,49 @@ final class Workload {
     default void after(Connection connection, int size, Sink sink) throws SQLException {}
   }
 
+  /** URL keys that may speed Apache's driver up on a large result. Each is tried. */
+  private static final List<String> BULK_TUNINGS =
+      List.of(
+          "fetchSize=10000;fetchThreads=0",
+          "fetchSize=10000;fetchThreads=1",
+          "fetchSize=10000;fetchThreads=4");
+
   final String name;
   final String title;
-  final Server server;
+  Server server = Server.REPLAY;
   int size;
   String unit;
   Task task;
   Duration roundTrip = Duration.ZERO;
   int runs = 5;
   int apacheLimit = Integer.MAX_VALUE;
-  double goal;
-  OptionalDouble cpuGoal = OptionalDouble.empty();
+  List<String> tunings = List.of();
+  List<String> jvmFlags = List.of();
+  boolean onJava25;
+  Goal goal = Goal.DRIVER_PACED;
+  boolean showsCpu;
+  String caption;
 
-  private Workload(String name, String title, Server server) {
+  Workload(String name, String title) {
     this.name = name;
     this.title = title;
-    this.server = server;
-  }
-
-  static Workload replayed(String name, String title) {
-    return new Workload(name, title, Server.REPLAY);
-  }
-
-  static Workload hive(String name, String title) {
-    return hive(name, title, Server.HIVE);
-  }
-
-  static Workload hive(String name, String title, Server server) {
-    return new Workload(name, title, server);
-  }
-
-  static Workload impala(String name, String title, Server release) {
-    return new Workload(name, title, release);
   }
 
   Workload task(int size, String unit, Task task) {
     this.size = size;
     this.unit = unit;
     this.task = task;
+    return this;
+  }
+
+  /** A large result, on which Apache's driver is also timed at its best. */
+  Workload bulk(int rows, Task task) {
+    tunings = BULK_TUNINGS;
+    return task(rows, "rows", task);
+  }
+
+  Workload on(Server other) {
+    server = other;
     return this;
   }
 
@@ -85,13 +90,35 @@ final class Workload {
     return this;
   }
 
-  Workload goal(double ratio) {
-    goal = ratio;
+  Workload flags(String... flags) {
+    jvmFlags = List.of(flags);
     return this;
   }
 
-  Workload cpuGoal(double ratio) {
-    cpuGoal = OptionalDouble.of(ratio);
+  Workload onJava25() {
+    onJava25 = true;
+    return this;
+  }
+
+  /** A goal of its own against Apache's defaults. */
+  Workload goal(double ratio) {
+    goal = new Goal(ratio, Math.min(ratio, goal.overBest()));
+    return this;
+  }
+
+  /** The server, the network or a framework takes most of the time, so keeping up is the goal. */
+  Workload pacedByOthers() {
+    goal = Goal.PACED_BY_OTHERS;
+    return this;
+  }
+
+  Workload withCpu() {
+    showsCpu = true;
+    return this;
+  }
+
+  Workload charted(String shortTitle) {
+    caption = shortTitle;
     return this;
   }
 }
