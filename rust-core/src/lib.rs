@@ -4,19 +4,19 @@
 
 #![forbid(unsafe_code)]
 
-pub mod error;
+pub use gs_decode::error;
 
 pub mod settings;
 
 pub mod sql;
 
-pub mod wire;
+pub use gs_decode::wire;
 
-pub mod batch;
+pub use gs_decode::batch;
 
 pub mod catalog;
 
-pub mod complex;
+pub use gs_decode::complex;
 
 pub mod policy;
 

@@ -106,7 +106,7 @@ impl Error {
         Self::new(Kind::ConnectionClosed, "The connection is closed")
     }
 
-    pub(crate) fn malformed(what: impl std::fmt::Display) -> Self {
+    pub fn malformed(what: impl std::fmt::Display) -> Self {
         Self::new(
             Kind::Malformed,
             format!("The server's reply is malformed: {what}"),
@@ -114,7 +114,7 @@ impl Error {
     }
 
     /// The same error under another kind, with that kind's SQLState.
-    pub(crate) fn into_kind(self, kind: Kind) -> Self {
+    pub fn into_kind(self, kind: Kind) -> Self {
         Self {
             kind,
             sql_state: kind.sql_state().to_owned(),
@@ -122,7 +122,7 @@ impl Error {
         }
     }
 
-    pub(crate) fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+    pub fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
         Self {
             message: reword(&self.message),
             ..self
