@@ -1,5 +1,6 @@
 package com.gridsum.jdbc;
 
+import com.gridsum.jdbc.bridge.DriverLog;
 import com.gridsum.jdbc.bridge.NativeConnection;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -81,7 +82,7 @@ public abstract class BaseDriver implements Driver {
 
   @Override
   public Logger getParentLogger() {
-    return Logger.getLogger("com.gridsum.jdbc");
+    return DriverLog.logger();
   }
 
   private static final class Deregistration implements DriverAction {

@@ -4,17 +4,21 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** Hands the core's log records to java.util.logging, on a thread that may block. */
-final class DriverLog {
+public final class DriverLog {
   private static final String NAME = "com.gridsum.jdbc";
 
   private DriverLog() {}
+
+  public static Logger logger() {
+    return Logger.getLogger(NAME);
+  }
 
   static void publish() {
     char[] records = Native.takeRecords();
     if (records == null) {
       return;
     }
-    Logger logger = Logger.getLogger(NAME);
+    Logger logger = logger();
     PacketReader packet = new PacketReader(records);
     for (int left = packet.readInt(); left > 0; left--) {
       logger.logp(packet.readFlag() ? Level.WARNING : Level.FINE, NAME, null, packet.readText());

@@ -3,6 +3,7 @@ package org.apache.hive.jdbc;
 import com.gridsum.jdbc.ClassPathCheck;
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.SelfWrapper;
+import com.gridsum.jdbc.bridge.DriverLog;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.sql.Connection;
@@ -147,6 +148,6 @@ public class HiveDataSource implements DataSource, SelfWrapper, Serializable {
 
   @Override
   public Logger getParentLogger() {
-    return Logger.getLogger("com.gridsum.jdbc");
+    return DriverLog.logger();
   }
 }
