@@ -13,7 +13,7 @@ fn main() {
     println!("cargo::rustc-env=GS_JDBC_VERSION={version}");
 
     // The JVM unloads a library along with its class loader, even while one of our threads is
-    // still leaving it.
+    // still leaving it. For Windows see pin.rs; macOS keeps any library that has thread-locals.
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     }

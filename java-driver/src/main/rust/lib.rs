@@ -11,6 +11,8 @@ mod handles;
 mod host;
 mod logging;
 mod packet;
+#[cfg(windows)]
+mod pin;
 mod request;
 mod values;
 
@@ -66,6 +68,8 @@ fn native_class_name(env: &mut Env<'_>) -> jni::errors::Result<JNIString> {
 }
 
 fn register(env: &mut Env<'_>) -> jni::errors::Result<()> {
+    #[cfg(windows)]
+    pin::until_exit();
     logging::install();
     let name = NATIVE_CLASS.get_or_try_init(|| native_class_name(env))?;
     let class = env.find_class(name)?;
