@@ -20,7 +20,7 @@
     <cargo.root>${project.basedir}/..</cargo.root>
     <cargo.target>${cargo.root}/target</cargo.target>
     <native.platform>${native.os}-${native.arch}</native.platform>
-    <native.arch>x86_64</native.arch>
+    <native.arch>${os.arch}</native.arch>
   </properties>
 
   <!-- For compiling the Spark dialect, which only Spark loads. The published POM names none. -->
@@ -176,6 +176,38 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <excludeResources>true</excludeResources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <!-- The other packages are not for applications. -->
+              <excludePackageNames>com.gridsum.jdbc.*</excludePackageNames>
+              <doclint>none</doclint>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <additionalOptions>--no-platform-links</additionalOptions>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -243,14 +275,67 @@
       </properties>
     </profile>
     <profile>
-      <id>aarch64</id>
+      <id>x86_64</id>
       <activation>
         <os>
-          <arch>aarch64</arch>
+          <arch>amd64</arch>
         </os>
       </activation>
       <properties>
-        <native.arch>aarch64</native.arch>
+        <native.arch>x86_64</native.arch>
+      </properties>
+    </profile>
+    <!-- The script needs a POSIX shell. -->
+    <profile>
+      <id>licences</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licences</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipRustBuild}</skip>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${cargo.root}/release/licences</argument>
+                    <argument>${project.build.outputDirectory}/META-INF/THIRD-PARTY.txt</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- These builds publish nothing, and need not wait for Javadoc. -->
+    <profile>
+      <id>test</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>demo</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
     <!-- Packs what release/build has made, in place of the host's library. -->
@@ -266,40 +351,6 @@
             <directory>${cargo.root}/target/release-resources</directory>
           </resource>
         </resources>
-        <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-                <configuration>
-                  <excludeResources>true</excludeResources>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.2</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-                <configuration>
-                  <!-- The other packages are not for applications. -->
-                  <excludePackageNames>com.gridsum.jdbc.*</excludePackageNames>
-                  <doclint>none</doclint>
-                  <detectJavaApiLink>false</detectJavaApiLink>
-                  <additionalOptions>--no-platform-links</additionalOptions>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
       </build>
     </profile>
   </profiles>
