@@ -27,7 +27,7 @@ impl Run {
         let operation = self
             .tether
             .operation()
-            .filter(|operation| operation.session.server.is_impala());
+            .filter(|operation| operation.session.server.keeps_profiles());
         let Some(operation) =
             operation.filter(|_| matches!(error.kind, Kind::Server | Kind::NoVerdict))
         else {

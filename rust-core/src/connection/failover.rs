@@ -7,10 +7,10 @@ use super::run::Run;
 use super::search::note_failure;
 use crate::error::{Error, Kind, Result};
 use crate::policy::{Demand, Recovery, recovery};
-use crate::session::{Expected, Session};
+use crate::session::{Expected, Overlay, Session};
 use crate::settings::Key;
-use crate::sql::Effect;
-use crate::wire::{Map, SetClientInfo};
+use crate::sql::{Effect, Statement};
+use crate::wire::SetClientInfo;
 
 /// With discovery the number of servers is not known here.
 const LEAST_TRIES: usize = 3;
@@ -159,7 +159,8 @@ impl Connection {
             });
         }
         for (number, sql) in (1..).zip(statements) {
-            let request = session.execute_request(sql.clone(), Map::new(), None);
+            let statement = Statement::parse(sql, session.server.dialect())?;
+            let request = session.execute_request(&statement, Overlay::default());
             let ran = async {
                 session
                     .begin(&request)

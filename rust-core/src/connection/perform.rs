@@ -8,10 +8,9 @@ use super::memory::Memory;
 use super::run::Run;
 use crate::batch::{Column, Layout};
 use crate::error::{Kind, Result};
-use crate::session::{Begun, Expected, Operation, Session};
+use crate::session::{Begun, Expected, Operation, Overlay, Session};
 use crate::settings::{Assignment, Key};
-use crate::sql::{Change, Effect, Statement, without_block_comments};
-use crate::wire::Map;
+use crate::sql::{Change, Effect, Statement};
 
 const STRING_TYPE: i32 = 7;
 
@@ -45,15 +44,12 @@ impl Run {
         let mut failover = Failover::new(self, statement.effect);
         loop {
             let session = failover.session().await?;
-            let needs_memory = session.server.is_impala()
+            let needs_memory = session.server.takes_memory_limits()
                 && statement.effect == Effect::Reads
                 && !statement.is_listing;
             let begun = match needs_memory {
                 true => self.with_enough_memory(&session, statement).await,
-                false => {
-                    self.attempt(&session, statement, statement.text.clone(), None)
-                        .await
-                }
+                false => self.attempt(&session, statement, None).await,
             };
             match begun {
                 Err(error) if self.rereads(statement) && session.shrinks_cache(&error) => {}
@@ -73,11 +69,10 @@ impl Run {
         statement: &Statement,
     ) -> Result<Begun> {
         let mut memory = Memory::plan(self, session, &statement.text).await;
+        let mut annotated = statement.clone();
         loop {
-            match self
-                .attempt(session, statement, memory.annotated_sql(), memory.limit)
-                .await
-            {
+            annotated.text = memory.annotated_sql();
+            match self.attempt(session, &annotated, memory.limit).await {
                 Err(error) => memory.failed(error)?,
                 begun => {
                     memory.succeeded();
@@ -91,25 +86,14 @@ impl Run {
         &self,
         session: &Arc<Session>,
         statement: &Statement,
-        mut sql: String,
         mem_limit: Option<u64>,
     ) -> Result<Begun> {
-        let mut overlay = Map::new();
-        overlay.extend(mem_limit.map(|bytes| ("MEM_LIMIT".to_owned(), bytes.to_string())));
-        overlay.extend(
-            statement
-                .unoptimized
-                .then(|| ("hive.cbo.enable".to_owned(), "false".to_owned())),
-        );
-        overlay.extend(
-            self.rereads(statement)
-                .then(|| session.cache_option())
-                .flatten(),
-        );
-        if !session.server.reads_block_comments() && !statement.is_command {
-            sql = without_block_comments(&sql, session.server.dialect());
-        }
-        let request = session.execute_request(sql, overlay, self.options.timeout);
+        let overlay = Overlay {
+            timeout: self.options.timeout,
+            mem_limit,
+            is_reread: self.rereads(statement),
+        };
+        let request = session.execute_request(statement, overlay);
         let is_write = statement.effect == Effect::Writes;
         let database = self.connection.state.lock().journal.database.clone();
         let may_send = || {
@@ -162,7 +146,9 @@ impl Run {
                 fetcher.is_empty().await?;
                 Ok(Begun::Rows(layout, fetcher))
             }
-            Begun::Count(_) if statement.changes_rows && operation.session.server.is_impala() => {
+            Begun::Count(_)
+                if statement.changes_rows && operation.session.server.counts_at_close() =>
+            {
                 // The write is done, so a failure to count it must not look like its own.
                 let count = operation.impala_count().await.ok().flatten();
                 Ok(Begun::Count(count.unwrap_or_else(|| {

@@ -3,8 +3,7 @@
 use tokio::sync::OnceCell;
 
 use super::Session;
-use super::server::{Feature, Support};
-use super::version::major_and_minor;
+use super::server::{Feature, Support, major_and_minor};
 use crate::error::{Error, Kind, Result};
 use crate::settings::Settings;
 use crate::sql::{FunctionGroup, escape_functions};
@@ -103,7 +102,9 @@ impl Session {
             Fact::Keywords => self.keywords().await?.to_owned(),
             Fact::Functions(group) => escape_functions(group),
             Fact::LongestStatement => self.known.longest_statement.to_string(),
-            Fact::NullsSortHigh => (self.known.nulls_last || self.server.is_impala()).to_string(),
+            Fact::NullsSortHigh => {
+                (self.known.nulls_last || self.server.always_sorts_nulls_high()).to_string()
+            }
             Fact::StoresLowerCase => habits.stores_lower_case.to_string(),
             Fact::Catalogs => habits.has_catalogs.to_string(),
             Fact::CatalogTerm if habits.has_catalogs => "catalog".to_owned(),

@@ -108,20 +108,6 @@ impl Operation {
             .await;
         absent_if_refused(reply.map(|reply| reply.id.filter(|id| !id.is_empty())))
     }
-
-    /// The handle's two halves, which Impala pads from 3.2 on.
-    async fn impala_query_id(&self) -> Option<String> {
-        let (&[high, low], []) = self.handle.id.guid.as_chunks() else {
-            return None;
-        };
-        let (high, low) = (u64::from_le_bytes(high), u64::from_le_bytes(low));
-        let width = if self.session.is_at_least(3, 2).await.unwrap_or(true) {
-            16
-        } else {
-            1
-        };
-        Some(format!("{high:0width$x}:{low:0width$x}"))
-    }
 }
 
 fn absent_if_refused<T: Default>(result: Result<T>) -> Result<T> {

@@ -3,7 +3,6 @@
 mod facts;
 mod fetcher;
 mod greeting;
-mod impala;
 mod log;
 mod open;
 mod operation;
@@ -11,17 +10,15 @@ mod server;
 mod start;
 mod turn;
 mod verdict;
-mod version;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use facts::Fact;
 pub use fetcher::Fetcher;
-pub use impala::is_about_handle;
 pub use operation::Operation;
 use parking_lot::Mutex;
-pub use server::{Server, refuses_keys};
+pub use server::{Overlay, Server, is_about_handle, refuses_keys};
 pub use start::{Begun, Expected};
 use tokio::runtime::Handle;
 use tokio::sync::OnceCell;
@@ -31,9 +28,7 @@ pub use verdict::has_reason;
 
 use crate::error::{Error, Result};
 use crate::transport::{Link, Route};
-use crate::wire::{
-    Call, CloseSession, ExecuteStatement, GetCatalogs, GetInfo, Map, Reply, SessionHandle, info,
-};
+use crate::wire::{Call, CloseSession, GetCatalogs, GetInfo, Reply, SessionHandle, info};
 
 pub struct Session {
     known: facts::Known,
@@ -42,7 +37,7 @@ pub struct Session {
     pub server: Server,
     pub handle: SessionHandle,
     pub opening: open::Opening,
-    result_cache: impala::ResultCache,
+    result_cache: server::ResultCache,
     standing: Mutex<Standing>,
     version: OnceCell<String>,
     runtime: Handle,
@@ -71,21 +66,6 @@ impl Session {
 
     pub fn is_forgotten(&self) -> bool {
         matches!(*self.standing.lock(), Standing::Forgotten)
-    }
-
-    pub fn execute_request(
-        &self,
-        sql: String,
-        overlay: Map<String>,
-        timeout: Option<Duration>,
-    ) -> ExecuteStatement {
-        ExecuteStatement {
-            session: self.handle.clone(),
-            sql,
-            overlay,
-            run_async: true,
-            timeout_seconds: timeout.map_or(0, |timeout| timeout.as_secs() as i64),
-        }
     }
 
     /// Makes a call and checks its status.

@@ -1,10 +1,16 @@
 //! What differs between Hive, Spark, Kyuubi and Impala.
 
+mod impala;
 mod metadata;
+mod request;
+mod version;
 
 use std::time::Duration;
 
+pub use impala::{ResultCache, is_about_handle};
 pub use metadata::{Feature, Support, refuses_keys};
+pub use request::Overlay;
+pub use version::major_and_minor;
 
 use crate::batch::Column;
 use crate::sql::Dialect;
@@ -102,6 +108,24 @@ impl Server {
         self.is_impala()
     }
 
+    /// A failed fetch is the end of Impala's query, and of all that it could be asked about it.
+    pub fn forgets_failed_fetches(self) -> bool {
+        self.is_impala()
+    }
+
+    pub fn takes_memory_limits(self) -> bool {
+        self.is_impala()
+    }
+
+    /// Others give a write's count with its last status.
+    pub fn counts_at_close(self) -> bool {
+        self.is_impala()
+    }
+
+    pub fn keeps_profiles(self) -> bool {
+        self.is_impala()
+    }
+
     /// Impala ignores a fetch's type, so fetching its log would eat the result's rows.
     pub fn has_log_call(self) -> bool {
         self.is_impala()
@@ -113,7 +137,7 @@ impl Server {
     }
 
     /// Hive before 2.3 takes every `/*` for the start of a hint.
-    pub fn reads_block_comments(self) -> bool {
+    fn reads_block_comments(self) -> bool {
         self != OldHive
     }
 

@@ -107,8 +107,7 @@ impl Operation {
             match fetcher.found_early().await {
                 Ok(true) => return Ok(None),
                 Ok(false) => {}
-                // A failed fetch is the end of Impala's query.
-                Err(error) if self.session.server.is_impala() => return Err(error),
+                Err(error) if self.session.server.forgets_failed_fetches() => return Err(error),
                 // The work failed between the two calls, and Hive's fetch error says only that.
                 Err(error) => return Err(self.failure().await.filter(has_reason).unwrap_or(error)),
             }

@@ -39,6 +39,11 @@ impl Server {
         }
     }
 
+    /// Hive has a setting for it.
+    pub fn always_sorts_nulls_high(self) -> bool {
+        self.is_impala()
+    }
+
     /// All but Kyuubi are known to finish a listing before they give its handle.
     pub fn listing_expected(self) -> Expected {
         if self == Kyuubi {

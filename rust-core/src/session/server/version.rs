@@ -1,7 +1,8 @@
 //! What depends on the server's version, which costs a call the first time.
 
-use super::{Server, Session};
+use super::Server;
 use crate::error::Result;
+use crate::session::Session;
 use crate::sql::Syntax;
 use crate::wire::info;
 

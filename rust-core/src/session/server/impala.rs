@@ -1,10 +1,10 @@
-//! What only Impala's own calls tell: a failure's reason, a write's count, a query's profile.
+//! What only Impala's own calls tell: a failure's reason, a write's count, a query's profile and id.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::verdict::{check, has_reason, starts_with_any};
-use super::{Operation, Session};
 use crate::error::{Error, Kind, Result};
+use crate::session::verdict::{check, has_reason, starts_with_any};
+use crate::session::{Operation, Session};
 use crate::wire::{CloseImpalaOperation, FetchResults, GetRuntimeProfile, Map, orientation};
 
 /// The most rows that the server keeps of a result that is to be read again.
@@ -16,14 +16,13 @@ impl Default for ResultCache {
     }
 }
 
-impl Session {
-    /// What a query must ask for if its result is to be rewound.
-    pub fn cache_option(&self) -> Option<(String, String)> {
-        let rows = self.result_cache.0.load(Ordering::Relaxed);
-        let option = || ("impala.resultset.cache.size".to_owned(), rows.to_string());
-        self.server.is_impala().then(option)
+impl ResultCache {
+    pub(super) fn rows(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
     }
+}
 
+impl Session {
     /// Whether this is the refusal of a server that keeps fewer rows, which are asked for from now on.
     pub fn shrinks_cache(&self, error: &Error) -> bool {
         let most = error.message.split_once("exceeds Impala's maximum of ");
@@ -35,7 +34,7 @@ impl Session {
 impl Operation {
     /// 2.5 gives the reason only to a fetch. Up to 2.8, which limit was hit stands only in the log,
     /// and that is gone after the fetch.
-    pub(super) async fn explain_impala(&self, mut failure: Error) -> Error {
+    pub async fn explain_impala(&self, mut failure: Error) -> Error {
         let lacks_limit = |error: &Error| {
             error
                 .message
@@ -70,6 +69,20 @@ impl Operation {
             }
             _ => failure,
         }
+    }
+
+    /// The handle's two halves, which Impala pads from 3.2 on.
+    pub async fn impala_query_id(&self) -> Option<String> {
+        let (&[high, low], []) = self.handle.id.guid.as_chunks() else {
+            return None;
+        };
+        let (high, low) = (u64::from_le_bytes(high), u64::from_le_bytes(low));
+        let width = if self.session.is_at_least(3, 2).await.unwrap_or(true) {
+            16
+        } else {
+            1
+        };
+        Some(format!("{high:0width$x}:{low:0width$x}"))
     }
 
     pub async fn profile(&self) -> Result<String> {
