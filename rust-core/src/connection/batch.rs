@@ -76,7 +76,7 @@ async fn run_group(run: &Run, group: &Group) -> Result<()> {
         .name_write(entries(group.entries[0].0, group.entries.len()));
     let total = match run.perform(&group.statement).await.map_err(failed)? {
         Begun::Count(total) => total,
-        Begun::Rows(..) | Begun::Empty(_) => 0,
+        Begun::Rows(..) | Begun::Whole(..) => 0,
     };
     let expected: Option<u64> = group.entries.iter().map(|(_, rows)| *rows).sum();
     let mut counts = run.counts.lock();

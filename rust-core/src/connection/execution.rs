@@ -12,9 +12,9 @@ use super::Connection;
 use super::feed::{Feed, Next, Outcome};
 use super::job::always_reporting;
 use super::run::Run;
-use crate::batch::Slice;
+use crate::batch::{Layout, Slice};
 use crate::error::{Error, Kind, Result};
-use crate::session::{Fetcher, Operation, Server};
+use crate::session::{Operation, Server};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -216,14 +216,9 @@ impl Execution {
             if let Some(earlier) = earlier {
                 let _ = earlier.await;
             }
-            let mut fetcher = Fetcher::new(operation, run.demand(false)).rewound();
-            if fetcher.is_empty().await? {
-                return Err(Error::new(
-                    Kind::Server,
-                    "The server did not rewind this result",
-                ));
-            }
-            run.deliver(layout, fetcher, &feed).await
+            let layout = Layout::new(layout.columns.clone());
+            let begun = operation.reread(layout, run.demand(false)).await?;
+            run.deliver(begun, &feed).await
         }));
         pass.had_rows = false;
         Ok(())

@@ -29,11 +29,14 @@ impl Run {
                 self.on_some_server(&Statement::parse(&sql, server.dialect())?)
                     .await?
             }
-            None => Begun::Empty(Layout::new(
-                ["option", "value"]
-                    .map(|name| Column::of_type(name, Some(STRING_TYPE)))
-                    .into(),
-            )),
+            None => Begun::Whole(
+                Layout::new(
+                    ["option", "value"]
+                        .map(|name| Column::of_type(name, Some(STRING_TYPE)))
+                        .into(),
+                ),
+                Vec::new(),
+            ),
         };
         let mut state = self.connection.state.lock();
         state.settings = Arc::new(state.settings.with(assignment)?);
@@ -135,6 +138,7 @@ impl Run {
             .extend(operation.warnings.iter().cloned());
         let expected = match statement.effect {
             Effect::Reads => Expected::Rows,
+            _ if statement.is_command => Expected::Output,
             _ => Expected::Unknown,
         };
         match operation

@@ -64,25 +64,29 @@ impl Run {
     }
 
     pub async fn statement(&self, statement: &Statement, feed: &Feed) -> Result<()> {
-        match self.perform(statement).await? {
+        let begun = self.perform(statement).await?;
+        match self.deliver(begun, feed).await {
+            Err(error) => Err(given_up(self.with_detail(error).await, statement.effect)),
+            done => done,
+        }
+    }
+
+    pub async fn deliver(&self, begun: Begun, feed: &Feed) -> Result<()> {
+        match begun {
             Begun::Count(count) => feed.announce(Outcome::Count(count)),
-            Begun::Empty(layout) => feed.announce(Outcome::Rows(Arc::new(layout))),
-            Begun::Rows(layout, fetcher) => {
-                if let Err(error) = self.deliver(Arc::new(layout), *fetcher, feed).await {
-                    return Err(given_up(self.with_detail(error).await, statement.effect));
+            Begun::Rows(layout, fetcher) => self.stream(Arc::new(layout), *fetcher, feed).await?,
+            Begun::Whole(layout, all) => {
+                let layout = Arc::new(layout);
+                feed.announce(Outcome::Rows(layout.clone()));
+                for rows in all {
+                    lay_out(&layout, &rows.answer.reply, rows.wanted, feed).await?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Streams a result into `feed`.
-    pub async fn deliver(
-        &self,
-        layout: Arc<Layout>,
-        mut fetcher: Fetcher,
-        feed: &Feed,
-    ) -> Result<()> {
+    async fn stream(&self, layout: Arc<Layout>, mut fetcher: Fetcher, feed: &Feed) -> Result<()> {
         feed.announce(Outcome::Rows(layout.clone()));
         loop {
             let rows = fetcher.next().await?;

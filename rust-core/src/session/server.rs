@@ -113,6 +113,11 @@ impl Server {
         self.is_impala()
     }
 
+    /// Hive writes the output of all of a session's commands to one file.
+    pub fn shares_command_output(self) -> bool {
+        self.dialect() == Dialect::Hive
+    }
+
     pub fn takes_memory_limits(self) -> bool {
         self.is_impala()
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::fetcher::Rows;
 use super::verdict::{self, has_reason};
 use super::{Fetcher, Operation};
 use crate::batch::{Column, Layout};
 use crate::error::{Error, Kind, Result};
 use crate::policy::{Demand, poll_pause};
-use crate::sql::Dialect;
 use crate::transport::Pending;
 use crate::wire::{GetOperationStatus, GetResultSetMetadata, Progress, state};
 
@@ -20,33 +20,70 @@ pub enum Expected {
     Rows,
     /// The work ended before the handle came, so no call is too early.
     FinishedRows,
+    /// It is a command such as `SET` or `DFS`, which may print lines.
+    Output,
     Unknown,
 }
 
 pub enum Begun {
     Rows(Layout, Box<Fetcher>),
-    /// A result set that is known to have no rows.
-    Empty(Layout),
+    /// A result set with nothing left to fetch.
+    Whole(Layout, Vec<Rows>),
     Count(u64),
 }
 
 impl Operation {
     /// Returns when the operation has ended or has rows.
     pub async fn follow(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
-        let begun = self.follow_calls(expected, demand).await;
+        let begun = if expected == Expected::Output
+            && self.handle.has_result_set
+            && self.session.server.shares_command_output()
+        {
+            self.follow_output(demand).await
+        } else {
+            self.follow_calls(expected, demand).await
+        };
+        self.end_turn();
         begun.map_err(verdict::after_start)
     }
 
-    async fn follow_calls(
-        self: &Arc<Self>,
-        expected: Expected,
-        mut demand: Demand,
-    ) -> Result<Begun> {
-        let server = self.session.server;
-        if demand.narrow && server.dialect() == Dialect::Hive {
-            // The session's next command would overwrite what the first fetches left behind.
-            demand.fetch_size = None;
+    /// Reads all of a command's output within its turn, since the next command overwrites it.
+    async fn follow_output(self: &Arc<Self>, demand: Demand) -> Result<Begun> {
+        *self.output_turn.lock() = self.turn_number();
+        match self.follow_calls(Expected::Output, at_once(demand)).await? {
+            Begun::Rows(layout, fetcher) => Ok(Begun::Whole(layout, all_rows(*fetcher).await?)),
+            begun => Ok(begun),
         }
+    }
+
+    /// A result that had rows, from its first one again.
+    pub async fn reread(self: &Arc<Self>, layout: Layout, demand: Demand) -> Result<Begun> {
+        let Some(last_turn) = *self.output_turn.lock() else {
+            return Ok(Begun::Rows(layout, Box::new(self.rewound(demand).await?)));
+        };
+        let turn = self.session.turn(|| Ok(())).await?;
+        if turn.number() != last_turn + 1 {
+            let message = "A command's output cannot be read again after another statement; run the command again";
+            return Err(Error::new(Kind::Misuse, message));
+        }
+        *self.output_turn.lock() = Some(turn.number());
+        let fetcher = self.rewound(at_once(demand)).await?;
+        Ok(Begun::Whole(layout, all_rows(fetcher).await?))
+    }
+
+    async fn rewound(self: &Arc<Self>, demand: Demand) -> Result<Fetcher> {
+        let mut fetcher = Fetcher::new(self.clone(), demand).rewound();
+        if fetcher.is_empty().await? {
+            return Err(Error::new(
+                Kind::Server,
+                "The server did not rewind this result",
+            ));
+        }
+        Ok(fetcher)
+    }
+
+    async fn follow_calls(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
+        let server = self.session.server;
         let has_rows = self.handle.has_result_set && server.handle_tells_of_rows();
         let mut fetcher = Fetcher::new(self.clone(), demand);
         let status = self.status();
@@ -56,7 +93,9 @@ impl Operation {
         if is_finished || (has_rows || expected == Expected::Rows) && server.fetches_early() {
             fetcher.top_up();
         }
-        self.end_turn();
+        if self.output_turn.lock().is_none() {
+            self.end_turn();
+        }
         let ended = self.wait(status, &mut fetcher).await;
         self.mark_ended();
         // With asynchronous compilation, the handle denies even a query's rows.
@@ -80,7 +119,7 @@ impl Operation {
             Some(columns) => columns,
             None => self.columns(self.schema()).await?,
         };
-        if expected == Expected::Unknown
+        if matches!(expected, Expected::Unknown | Expected::Output)
             && server.means_no_result(&columns)
             && (columns.is_empty() || fetcher.is_empty().await?)
         {
@@ -165,4 +204,21 @@ impl Operation {
         let columns = described.schema.iter().flat_map(|schema| &schema.columns);
         Ok(columns.map(Column::described).collect())
     }
+}
+
+/// Other statements wait meanwhile, so the fetches are as large as they may be.
+fn at_once(demand: Demand) -> Demand {
+    Demand {
+        fetch_size: None,
+        narrow: true,
+        ..demand
+    }
+}
+
+async fn all_rows(mut fetcher: Fetcher) -> Result<Vec<Rows>> {
+    let mut all: Vec<Rows> = Vec::new();
+    while all.last().is_none_or(|rows| !rows.is_last) {
+        all.push(fetcher.next().await?);
+    }
+    Ok(all)
 }

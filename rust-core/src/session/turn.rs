@@ -1,4 +1,4 @@
-//! Keeps other operations from coming between a request and its first fetches.
+//! Keeps other operations from coming between a command and the fetches of its output.
 //!
 //! Hive writes the output of `SET` and its other commands to one file for the whole session. The
 //! next command overwrites it, and closing any operation deletes it.
@@ -14,7 +14,8 @@ use crate::wire::{CloseOperation, OperationHandle};
 
 #[derive(Default)]
 pub struct Turns {
-    queue: Arc<tokio::sync::Mutex<()>>,
+    /// It counts the turns so far.
+    queue: Arc<tokio::sync::Mutex<u64>>,
     /// During a turn, the operations to close at its end. The wait costs nothing, since the server
     /// would come to them only after the request.
     held_closes: Mutex<Option<Vec<OperationHandle>>>,
@@ -23,7 +24,14 @@ pub struct Turns {
 /// Dropping it ends it.
 pub struct Turn {
     session: Arc<Session>,
-    _place: OwnedMutexGuard<()>,
+    place: OwnedMutexGuard<u64>,
+}
+
+impl Turn {
+    /// From 1.
+    pub fn number(&self) -> u64 {
+        *self.place
+    }
 }
 
 impl Session {
@@ -32,12 +40,13 @@ impl Session {
         self: &Arc<Self>,
         may_send: impl FnOnce() -> Result<()>,
     ) -> Result<Turn> {
-        let place = self.turns.queue.clone().lock_owned().await;
+        let mut place = self.turns.queue.clone().lock_owned().await;
         may_send()?;
+        *place += 1;
         *self.turns.held_closes.lock() = Some(Vec::new());
         Ok(Turn {
             session: self.clone(),
-            _place: place,
+            place,
         })
     }
 

@@ -8,10 +8,13 @@ import static com.gridsum.jdbc.tests.Checks.connect;
 import static com.gridsum.jdbc.tests.Checks.value;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.HiveServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +22,7 @@ import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +77,32 @@ class SessionCommandsTest {
     ResultSet listing = statement.executeQuery("set -v");
     assertEquals("my.key is undefined", value(connection, "set my.key"));
     assertEquals(all.size(), column(listing).size());
+  }
+
+  @Test
+  void outputOfManyFetchesStaysWholeWhileOtherCommandsRun() throws Exception {
+    List<String> lines = IntStream.range(0, 45_000).mapToObj(n -> "line " + n).toList();
+    Path file = Files.write(HiveServer.shared().newDataFolder().resolve("lines.txt"), lines);
+
+    ResultSet output = statement.executeQuery("dfs -cat " + file.toUri());
+    assertEquals("my.key is undefined", value(connection, "set my.key"));
+    assertIterableEquals(lines, column(output));
+  }
+
+  @Test
+  void outputIsReadAgainOnlyUntilAnotherCommandOverwritesIt() throws SQLException {
+    ResultSet output =
+        connection
+            .createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
+            .executeQuery("set my.a");
+    for (int pass = 0; pass < 3; pass++) {
+      output.beforeFirst();
+      assertEquals(List.of("my.a is undefined"), column(output));
+    }
+
+    statement.execute("set my.b");
+    output.beforeFirst();
+    assertSays("run the command again", assertFailure("HY010", output::next));
   }
 
   @Test
