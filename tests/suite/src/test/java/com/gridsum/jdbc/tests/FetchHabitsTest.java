@@ -181,6 +181,23 @@ class FetchHabitsTest {
         assertFailure("42000", () -> read(endingAtFetch(fetch, TOperationState.ERROR_STATE), 0)));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"RUNNING", "FINISHED"})
+  void anEarlyFetchThatLosesTheRaceWithTheEndIsMadeAgain(String found) throws SQLException {
+    AtomicInteger fetches = new AtomicInteger();
+    HiveHandler racing =
+        new HiveHandler() {
+          @Override
+          public TFetchResultsResp fetchResults(TFetchResultsReq request) throws TException {
+            return fetches.incrementAndGet() == 1
+                ? new TFetchResultsResp(
+                    Replies.error("Expected states: [FINISHED], but found " + found))
+                : super.fetchResults(request);
+          }
+        };
+    assertEquals(ROWS, read(racing.on(QUERY, COUNTING), 0));
+  }
+
   @Test
   void aFailureWhoseTextComesLateIsAskedForAgain() {
     AtomicBoolean hasText = new AtomicBoolean();
