@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::Operation;
+use super::verdict::check;
+use super::{Operation, QUEUE_PATIENCE, call_aside};
 use crate::error::{Kind, Result};
 use crate::transport::Pending;
-use crate::wire::{FetchResults, GetLog, GetQueryId, Values, orientation};
+use crate::wire::{Call, FetchResults, GetLog, GetQueryId, Values, orientation};
 
 const LOG: i16 = 1;
+/// A line costs far more here than on the wire.
+const MOST_LINES: usize = 100_000;
 
 /// Impala sends the whole text each time, and none after the close.
 #[derive(Default)]
@@ -36,12 +39,12 @@ impl Operation {
             } else {
                 orientation::NEXT
             },
-            max_rows: most_lines as i64,
+            max_rows: most_lines.min(MOST_LINES as u64) as i64,
             fetch_type: LOG,
         };
         let set = self.session.ask(&request).await?.rows.unwrap_or_default();
         Ok(match set.columns.first().map(|column| &column.values) {
-            Some(Values::Text(lines)) => (0..set.rows())
+            Some(Values::Text(lines)) => (0..set.rows().min(MOST_LINES))
                 .map(|row| String::from_utf8_lossy(lines.get(row)).into_owned())
                 .collect(),
             _ => Vec::new(),
@@ -53,12 +56,27 @@ impl Operation {
         self.session.link.call(&GetLog { operation })
     }
 
+    /// A fetch may hold the session's socket for many seconds, which is when the log is wanted.
+    async fn live_log(&self) -> Result<<GetLog as Call>::Reply> {
+        let aside = async {
+            tokio::time::sleep(QUEUE_PATIENCE).await;
+            let operation = self.handle.clone();
+            let reply = call_aside(self.session.route.clone(), GetLog { operation }).await;
+            // Behind a balancer, the second socket may have reached another server.
+            reply.filter(|reply| check(&reply.status).is_ok())
+        };
+        tokio::select! {
+            reply = self.ask_whole_log().reply() => reply,
+            Some(reply) = aside => Ok(reply),
+        }
+    }
+
     async fn whole_log(&self, from_start: bool) -> Result<Vec<String>> {
         let kept = self.whole_log.lock().before_close.take();
-        let pending = kept.or_else(|| (!self.is_closed()).then(|| self.ask_whole_log()));
-        let reply = match pending {
+        let reply = match kept {
             Some(pending) => Some(pending.reply().await?),
-            None => None,
+            None if self.is_closed() => None,
+            None => Some(self.live_log().await?),
         };
         let mut log = self.whole_log.lock();
         // After a failed fetch the query is gone, and the last text stands.
@@ -69,6 +87,7 @@ impl Operation {
             log.lines = text
                 .lines()
                 .filter(|line| !line.is_empty())
+                .take(MOST_LINES)
                 .map(str::to_owned)
                 .collect();
         }

@@ -115,12 +115,16 @@ impl Drop for Session {
     }
 }
 
+/// After this, a call that cannot wait stops queueing behind those on the session's own socket.
+const QUEUE_PATIENCE: Duration = Duration::from_millis(200);
+
 /// Makes one call on a short-lived link of its own. Handles are not tied to a link.
-async fn call_aside<C: Call>(route: Route, call: C) {
+async fn call_aside<C: Call>(route: Route, call: C) -> Option<C::Reply> {
     const LIMIT: Duration = Duration::from_secs(10);
     // A second link would be a second embedded server.
-    if !route.settings.is_embedded() {
-        let aside = async { route.link().await?.call(&call).reply().await.map(drop) };
-        let _ = tokio::time::timeout(LIMIT, aside).await;
+    if route.settings.is_embedded() {
+        return None;
     }
+    let aside = async { route.link().await?.call(&call).reply().await };
+    tokio::time::timeout(LIMIT, aside).await.ok()?.ok()
 }

@@ -9,13 +9,10 @@ use tokio::time::timeout;
 
 use super::log::WholeLog;
 use super::turn::Turn;
-use super::{Session, call_aside, verdict};
+use super::{QUEUE_PATIENCE, Session, call_aside, verdict};
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
 use crate::wire::{Call, CancelOperation, GetOperationStatus, OperationHandle, Started};
-
-/// After this, a cancel stops waiting behind the calls on the session's own socket.
-const CANCEL_PATIENCE: Duration = Duration::from_millis(200);
 
 /// Dropping it closes it.
 pub struct Operation {
@@ -163,7 +160,7 @@ impl Operation {
         let route = self.session.route.clone();
         self.session.runtime.spawn(async move {
             // A link that broke meanwhile may have left the work running, as on Impala.
-            if !matches!(timeout(CANCEL_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
+            if !matches!(timeout(QUEUE_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
                 call_aside(route, request).await;
             }
         });

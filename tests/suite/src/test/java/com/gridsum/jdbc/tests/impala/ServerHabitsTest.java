@@ -208,13 +208,14 @@ class ServerHabitsTest extends ImpalaTestBase {
   }
 
   @Test
-  void aQueryWhoseFetchHoldsTheSocketIsNamedAndCancelled() throws Exception {
+  void aQueryWhoseFetchHoldsTheSocketGivesItsIdAndLogAndIsCancelled() throws Exception {
     Impala impala = impala(release, threeRows().runningFor(Duration.ofHours(1)));
     Client client = connect(impala, "?FETCH_ROWS_TIMEOUT_MS=0");
     HiveStatement statement = client.prepare(QUERY).unwrap(HiveStatement.class);
     Background<Boolean> running = Background.start(client::execute);
     eventually("the query runs", () -> impala.server().calls().contains("GetOperationStatus"));
     assertEquals(lastAttempt(impala).id(), statement.getQueryId());
+    assertHas("0% Complete", Background.start(statement::getQueryLog).result());
     statement.cancel();
     running.failure(CANCELLED);
     assertUsable(client.connection);
