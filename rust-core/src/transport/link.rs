@@ -47,7 +47,7 @@ pub struct Answer<T> {
 impl Link {
     pub(super) fn over(carrier: Carrier, route: &Route) -> Self {
         let (queue, calls) = mpsc::unbounded_channel();
-        let pump = Arc::new(Pump::new(route));
+        let pump = Arc::new(Pump::new(&route.address, &route.settings));
         tokio::spawn(pump.clone().run(carrier, calls));
         Self {
             queue,

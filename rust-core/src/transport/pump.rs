@@ -12,10 +12,10 @@ use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::http::Missed;
 use super::inbox::{Entry, Inbox, Ledger, broken};
-use super::{CallOptions, Carrier, Channel, Framing, Route};
+use super::{CallOptions, Carrier, Channel, Framing};
 use crate::error::{Error, Kind, Result};
 use crate::host::off_runtime;
-use crate::settings::Address;
+use crate::settings::{Address, Settings};
 use crate::wire::{Scan, Scanner};
 
 const CALLS_PER_WRITE: usize = 256;
@@ -58,13 +58,13 @@ struct State {
 }
 
 impl Pump {
-    pub fn new(route: &Route) -> Self {
+    pub fn new(address: &Address, settings: &Settings) -> Self {
         Self {
-            address: route.address.clone(),
-            reply_limit: route.settings.reply_limit(),
+            address: address.clone(),
+            reply_limit: settings.reply_limit(),
             state: Mutex::new(State {
                 due: VecDeque::new(),
-                timeout: route.settings.network_timeout(),
+                timeout: settings.network_timeout(),
                 silent_since: Instant::now(),
                 last_reply: Instant::now(),
                 round_trip: Duration::MAX,
@@ -75,6 +75,8 @@ impl Pump {
     }
 
     pub async fn run(self: Arc<Self>, carrier: Carrier, mut calls: Calls) {
+        // The link keeps the owed replies alive, so after a panic their callers would wait for good.
+        let owing = scopeguard::guard(&self, |pump| pump.fail_owed());
         let Err(reason) = tokio::select! {
             biased;
             ended = self.watch() => ended,
@@ -84,13 +86,18 @@ impl Pump {
         if reason.kind != Kind::ConnectionClosed {
             log::info!("{reason}");
         }
-        let owed = std::mem::take(&mut self.state.lock().due);
-        for due in owed {
-            due.fail(reason.clone());
-        }
+        drop(owing);
         calls.close();
         while let Some(call) = calls.recv().await {
             call.due.fail(self.unsent());
+        }
+    }
+
+    fn fail_owed(&self) {
+        let reason = self.stopped();
+        let owed = std::mem::take(&mut self.state.lock().due);
+        for due in owed {
+            due.fail(reason.clone());
         }
     }
 
@@ -281,9 +288,13 @@ impl Pump {
         first
     }
 
+    fn stopped(&self) -> Error {
+        self.end(Error::new(Kind::Broken, "its task has stopped"))
+    }
+
     /// The error of a call that was never written.
     pub fn unsent(&self) -> Error {
-        match self.end(Error::new(Kind::Broken, "its task has stopped")) {
+        match self.stopped() {
             closed if closed.kind == Kind::ConnectionClosed => closed,
             reason => reason.into_kind(Kind::NeverRan),
         }
@@ -305,5 +316,69 @@ impl Pump {
 impl Due {
     fn fail(self, error: Error) {
         let _ = self.sender.send(Err(error));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use std::pin::Pin;
+    use std::task::{Context, Poll};
+
+    struct Panicking;
+
+    impl AsyncWrite for Panicking {
+        fn poll_write(
+            self: Pin<&mut Self>,
+            _: &mut Context<'_>,
+            _: &[u8],
+        ) -> Poll<std::io::Result<usize>> {
+            panic!("as tokio does when the system has no thread left")
+        }
+
+        fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<std::io::Result<()>> {
+            Poll::Pending
+        }
+
+        fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<std::io::Result<()>> {
+            Poll::Pending
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_of_the_task_fails_the_call_that_waits() {
+        let settings = Settings::resolve("jdbc:hive2://h:1", &[]).unwrap();
+        let pump = Arc::new(Pump::new(&settings.hosts[0], &settings));
+        let (silent, _other_end) = tokio::io::duplex(1);
+        let channel = Channel {
+            input: tokio::io::BufReader::new(Box::new(silent)),
+            output: Box::new(Panicking),
+        };
+        let ((queue, calls), (sender, mut reply)) = (mpsc::unbounded_channel(), oneshot::channel());
+        let due = Due {
+            sender,
+            options: CallOptions::default(),
+            since: Instant::now(),
+        };
+        assert!(
+            queue
+                .send(Outgoing {
+                    bytes: vec![1],
+                    due
+                })
+                .is_ok()
+        );
+
+        let running = pump
+            .clone()
+            .run(Carrier::Stream(channel, Framing::None), calls);
+        assert!(tokio::spawn(running).await.unwrap_err().is_panic());
+        let error = reply.try_recv().unwrap().err().unwrap();
+        assert_eq!(
+            error.message,
+            "The connection to h:1 broke: its task has stopped"
+        );
+        assert_eq!(pump.ending().unwrap().kind, Kind::Broken);
     }
 }
