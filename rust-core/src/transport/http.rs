@@ -16,16 +16,19 @@ use reqwest::{Client, Response, StatusCode, Url};
 
 use super::dial::KEEPALIVE;
 use super::identity::{STALE_TOKEN, kerberos_failure, refused};
-use super::inbox::over_limit;
+use super::inbox::{not_one_message, over_limit};
 use super::{Route, tls, unreachable};
 use crate::error::{Error, Kind, Result};
 use crate::host::{Host, off_runtime};
 use crate::settings::{ANONYMOUS, Key, Mechanism, Tls};
+use crate::wire::{Scan, Scanner};
 
 const THRIFT: &str = "application/x-thrift";
 /// Well below the idle limit of servers and balancers, so that a call does not meet a closing socket.
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 const MOST_COOKIES: usize = 64;
+/// The map of headers panics when it is full, at some 24,000.
+const MOST_HEADERS: usize = 1000;
 const LONGEST_REASON: usize = 300;
 
 /// Values are returned exactly as they came.
@@ -50,6 +53,9 @@ pub fn http_client(
     if let Some(limit) = connect_timeout {
         builder = builder.connect_timeout(limit);
     }
+    // By default reqwest gives up on a server that reads nothing for 30 s, whatever the URL allows.
+    #[cfg(target_os = "linux")]
+    let builder = builder.tcp_user_timeout(None);
     builder
         .build()
         .map_err(|cause| unreachable(http_failure(cause)))
@@ -79,7 +85,7 @@ pub struct Missed {
 impl From<Error> for Missed {
     fn from(error: Error) -> Self {
         Self {
-            ends_link: matches!(error.kind, Kind::NeverRan | Kind::Limit),
+            ends_link: matches!(error.kind, Kind::NeverRan | Kind::Limit | Kind::Malformed),
             error,
         }
     }
@@ -106,6 +112,10 @@ impl Http {
             route.address,
             path.trim_start_matches('/')
         );
+        if settings.family(Key::HttpHeader).count() > MOST_HEADERS {
+            let message = format!("There are more than {MOST_HEADERS} http.header keys");
+            return Err(Error::new(Kind::Settings, message));
+        }
         let mut headers = HeaderMap::new();
         let own = [
             (CONTENT_TYPE.as_str(), THRIFT),
@@ -134,7 +144,7 @@ impl Http {
     pub async fn exchange(
         &self,
         call: Bytes,
-        mut heard: impl FnMut() -> usize,
+        heard: impl FnMut() -> usize,
     ) -> std::result::Result<Bytes, Missed> {
         let settings = &self.route.settings;
         let auth_cookie = settings
@@ -154,18 +164,7 @@ impl Http {
                 error: self.refusal(response).await,
             });
         }
-        let mut reply = BytesMut::new();
-        while let Some(chunk) = response
-            .chunk()
-            .await
-            .map_err(|cause| Error::new(Kind::Broken, http_failure(cause)))?
-        {
-            if reply.len() + chunk.len() + heard() > settings.reply_limit() {
-                return Err(over_limit(settings.reply_limit()).into());
-            }
-            reply.extend_from_slice(&chunk);
-        }
-        Ok(reply.freeze())
+        Ok(read_reply(response, settings.reply_limit(), heard).await?)
     }
 
     async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
@@ -305,6 +304,34 @@ impl Http {
             Kind::Broken,
             format!("the server answered HTTP {status}{remedy}"),
         )
+    }
+}
+
+/// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.
+async fn read_reply(
+    mut response: Response,
+    limit: usize,
+    mut heard: impl FnMut() -> usize,
+) -> Result<Bytes> {
+    let declared = response
+        .content_length()
+        .map_or(0, |length| length as usize);
+    let (mut reply, mut scanner) = (BytesMut::new(), Scanner::message());
+    loop {
+        let scan = scanner.scan(&reply)?;
+        let (Scan::Complete(least) | Scan::Needs(least)) = scan;
+        if least < reply.len() {
+            return Err(not_one_message());
+        }
+        if least.max(declared).saturating_add(heard()) > limit {
+            return Err(over_limit(limit));
+        }
+        let broken = |cause| Error::new(Kind::Broken, http_failure(cause));
+        match (response.chunk().await.map_err(broken)?, scan) {
+            (Some(chunk), _) => reply.extend_from_slice(&chunk),
+            (None, Scan::Complete(_)) => return Ok(reply.freeze()),
+            (None, Scan::Needs(_)) => return Err(not_one_message()),
+        }
     }
 }
 

@@ -155,6 +155,10 @@ pub fn over_limit(limit: usize) -> Error {
     Error::new(Kind::Limit, message)
 }
 
+pub fn not_one_message() -> Error {
+    Error::malformed("it is not one whole message")
+}
+
 pub fn broken(cause: io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::UnexpectedEof => Error::new(Kind::Broken, "the server closed it"),

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::http::Missed;
-use super::inbox::{Entry, Inbox, Ledger, broken};
+use super::inbox::{Entry, Inbox, Ledger, broken, not_one_message};
 use super::{CallOptions, Carrier, Channel, Framing};
 use crate::error::{Error, Kind, Result};
 use crate::host::off_runtime;
@@ -121,9 +121,11 @@ impl Pump {
                     let server = server.clone();
                     async move {
                         let reply = off_runtime(move || server.answer(&call)).await;
-                        reply
-                            .map(Bytes::from)
-                            .map_err(|why| Error::new(Kind::Broken, why).into())
+                        let reply = reply.map_err(|why| Error::new(Kind::Broken, why))?;
+                        if Scanner::message().scan(&reply)? != Scan::Complete(reply.len()) {
+                            return Err(not_one_message().into());
+                        }
+                        Ok(Bytes::from(reply))
                     }
                 };
                 self.take_turns(calls, exchange).await
@@ -147,10 +149,7 @@ impl Pump {
             due.since = Instant::now();
             self.expect(due);
             match exchange(bytes).await {
-                Ok(reply) if Scanner::message().scan(&reply)? == Scan::Complete(reply.len()) => {
-                    self.deliver(reply)?
-                }
-                Ok(_) => return Err(Error::malformed("it is not one whole message")),
+                Ok(reply) => self.deliver(reply)?,
                 Err(missed) if missed.ends_link => return Err(missed.error),
                 Err(Missed { error, .. }) => {
                     let due = self.state.lock().due.pop_front();

@@ -13,7 +13,9 @@ const CLOSE: i32 = -11;
 const NO_NODE: i32 = -101;
 const SESSION_MILLIS: i32 = 10_000;
 /// ZooKeeper's own default limit is a quarter of this.
-const LONGEST_REPLY: u32 = 4 << 20;
+const LONGEST_LIST: u32 = 4 << 20;
+/// A server's record takes about a thousand bytes, and those of all children are held at once.
+const LONGEST_NODE: u32 = 64 << 10;
 const MOST_CHILDREN: usize = 1024;
 
 /// The name and data of each child that `wanted` picks. A missing node has none.
@@ -29,11 +31,11 @@ pub async fn read_children(
     // A server that has lost its quorum may still be read.
     hello.put_u8(1);
     send(channel, &[hello]).await?;
-    receive(channel).await?;
+    receive(channel, LONGEST_NODE).await?;
 
     send(channel, &[request(GET_CHILDREN, path)]).await?;
     let mut names = Vec::new();
-    if let Some(mut list) = reply(channel).await? {
+    if let Some(mut list) = reply(channel, LONGEST_LIST).await? {
         for _ in 0..list.try_get_i32()? {
             let name = String::from_utf8_lossy(&take_bytes(&mut list)?).into_owned();
             names.extend((wanted(&name) && names.len() < MOST_CHILDREN).then_some(name));
@@ -48,7 +50,7 @@ pub async fn read_children(
     let mut children = Vec::new();
     for name in names {
         // A child may vanish between the two calls.
-        if let Some(mut node) = reply(channel).await? {
+        if let Some(mut node) = reply(channel, LONGEST_NODE).await? {
             children.push((name, take_bytes(&mut node)?));
         }
     }
@@ -83,20 +85,22 @@ async fn send(channel: &mut Channel, messages: &[Vec<u8>]) -> io::Result<()> {
     channel.output.flush().await
 }
 
-async fn receive(channel: &mut Channel) -> io::Result<Bytes> {
+async fn receive(channel: &mut Channel, longest: u32) -> io::Result<Bytes> {
     let length = channel.input.read_u32().await?;
-    let mut message = vec![
-        0;
-        Some(length)
-            .filter(|&n| n <= LONGEST_REPLY)
-            .ok_or_else(not_zookeeper)? as usize
-    ];
+    if length > longest {
+        let why = format!(
+            "{}, or its reply is longer than {longest} bytes",
+            not_zookeeper()
+        );
+        return Err(io::Error::other(why));
+    }
+    let mut message = vec![0; length as usize];
     channel.input.read_exact(&mut message).await?;
     Ok(message.into())
 }
 
-async fn reply(channel: &mut Channel) -> io::Result<Option<Bytes>> {
-    let mut message = receive(channel).await?;
+async fn reply(channel: &mut Channel, longest: u32) -> io::Result<Option<Bytes>> {
+    let mut message = receive(channel, longest).await?;
     let (_request, _change) = (message.try_get_i32()?, message.try_get_i64()?);
     match message.try_get_i32()? {
         0 => Ok(Some(message)),
