@@ -1,6 +1,7 @@
 //! The statements that `initFile` has every new connection run.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 
 use super::run::Run;
 use crate::error::{Error, Kind, Result};
@@ -35,16 +36,46 @@ impl Run {
 
 fn read_script(path: &str) -> io::Result<String> {
     // Opening a pipe or a device could block for good.
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() || metadata.len() > LARGEST {
-        return Err(io::Error::other(
-            "it is not a regular file of at most 1 MiB",
-        ));
+    if !std::fs::metadata(path)?.is_file() {
+        return Err(unfit());
     }
-    match encoding_rs::UTF_8.decode(&std::fs::read(path)?) {
+    text_of(File::open(path)?)
+}
+
+fn unfit() -> io::Error {
+    io::Error::other("it is not a regular file of at most 1 MiB")
+}
+
+/// A file's stated length cannot be trusted: those under `/proc` give 0, and some never end.
+fn text_of(file: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if file.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
+        return Err(unfit());
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(io::Error::other(
             "its encoding is unknown; save it as UTF-8",
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_no_further_than_the_limit() {
+        let endless = io::repeat(b' ');
+        assert!(
+            text_of(endless)
+                .unwrap_err()
+                .to_string()
+                .contains("at most 1 MiB")
+        );
+        assert_eq!(
+            text_of(io::repeat(b' ').take(LARGEST)).unwrap().len(),
+            1 << 20
+        );
     }
 }

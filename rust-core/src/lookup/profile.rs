@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use reqwest::{Client, RequestBuilder, Url};
-use serde_json::Value;
+use reqwest::{Client, RequestBuilder, StatusCode, Url};
+use serde::Deserialize;
 
 use super::fetch;
 use crate::settings::{Address, Key, Settings};
@@ -17,9 +17,9 @@ const LONGEST_PROFILE: usize = 64 << 20;
 pub fn query_status(profile: &str) -> Result<String, String> {
     let status = profile.split_once("Query Status: ").map(|(_, rest)| {
         let lines = rest
-            .lines()
+            .split_inclusive('\n')
             .take_while(|line| !line.trim_start().starts_with("Impala Version: "));
-        lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+        rest[..lines.map(str::len).sum()].trim().to_owned()
     });
     let reason = status.filter(|status| !status.is_empty() && status != "OK");
     reason.ok_or_else(|| "the profile names no error".to_owned())
@@ -48,7 +48,7 @@ impl Sources<'_> {
         // The web port has TLS or not, whatever the Thrift port has.
         for scheme in ["http", "https"] {
             let request = self.client.get(format!("{scheme}://{address}{path}"));
-            match read(request.timeout(WEB_PATIENCE), "profile").await {
+            match read(request.timeout(WEB_PATIENCE)).await {
                 Ok(reason) => return Ok(reason),
                 Err(why) => tried.push(format!("the web port at {scheme}://{address} ({why})")),
             }
@@ -97,17 +97,28 @@ impl Sources<'_> {
             .extend(path);
         url.set_query(Some("format=text"));
         let request = self.client.get(url).basic_auth(user, Some(password));
-        read(request.timeout(MANAGER_PATIENCE), "details").await
+        read(request.timeout(MANAGER_PATIENCE)).await
     }
 }
 
-async fn read(request: RequestBuilder, key: &str) -> Result<String, String> {
+/// The web port's names, and Cloudera Manager's. A tree of all the JSON could take a hundred times
+/// its bytes.
+#[derive(Default, Deserialize)]
+struct Page {
+    #[serde(alias = "details")]
+    profile: Option<String>,
+    #[serde(alias = "message")]
+    error: Option<String>,
+}
+
+async fn read(request: RequestBuilder) -> Result<String, String> {
     let (status, body) = fetch(request, LONGEST_PROFILE).await?;
-    let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
-    match (
-        reply[key].as_str(),
-        reply["error"].as_str().or(reply["message"].as_str()),
-    ) {
+    reason_on_page(status, &body)
+}
+
+fn reason_on_page(status: StatusCode, body: &[u8]) -> Result<String, String> {
+    let page: Page = serde_json::from_slice(body).unwrap_or_default();
+    match (page.profile.as_deref(), page.error.as_deref()) {
         (Some(profile), _) if status.is_success() => query_status(profile),
         (_, why) => Err(format!(
             "HTTP {}: {}",
@@ -126,5 +137,20 @@ mod tests {
         let profile = "Summary:\n  Query Status: a\nb\n\n  Impala Version: 1\n  Sql Statement: Query Status: c";
         assert_eq!(query_status(profile).unwrap(), "a\nb");
         assert!(query_status(&profile.replace("a\nb", "OK")).is_err());
+    }
+
+    #[test]
+    fn other_keys_are_passed_over_however_deep_and_a_cut_page_has_no_profile() {
+        let nested = "[".repeat(1_000_000) + &"]".repeat(1_000_000);
+        let page = format!(r#"{{"other": {nested}, "details": "Query Status: a"}}"#);
+        assert_eq!(
+            reason_on_page(StatusCode::OK, page.as_bytes()).unwrap(),
+            "a"
+        );
+        let cut = &page.as_bytes()[..page.len() - 1];
+        assert_eq!(
+            reason_on_page(StatusCode::OK, cut).unwrap_err(),
+            "HTTP 200: no profile"
+        );
     }
 }
