@@ -3,7 +3,7 @@
 use super::cells::{self, Cell, CellType, Row, position};
 use super::{Question, Source, mend};
 use crate::batch::{Column, Layout};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::wire::RowSet;
 
 const ROWS_PER_SET: usize = 4096;
@@ -13,12 +13,15 @@ pub struct Answer {
     labels: Vec<&'static str>,
     types: Vec<CellType>,
     rows: Vec<Vec<Cell>>,
+    /// The bytes that `rows` take, and the most that they may.
+    held: usize,
+    limit: usize,
     /// Seen in the rows, not assumed of a server: Spark's versions differ in it.
     counts_from_zero: bool,
 }
 
 impl Answer {
-    pub fn to(question: &Question) -> Self {
+    pub fn to(question: &Question, limit: usize) -> Self {
         let (labels, types) = question.listing.columns().unzip();
         let mut rows = Vec::new();
         if question.source() == Source::ClientInfo {
@@ -35,6 +38,8 @@ impl Answer {
             labels,
             types,
             rows,
+            held: 0,
+            limit,
             counts_from_zero: false,
         }
     }
@@ -52,6 +57,9 @@ impl Answer {
         if set.columns.len() != described.len() {
             return Err(Error::malformed("a listing's rows do not fit its schema"));
         }
+        // A row of one byte still takes a cell for each of JDBC's columns.
+        let row_bytes = size_of::<Vec<Cell>>() + self.labels.len() * size_of::<Cell>();
+        self.check_room(set.rows() * row_bytes)?;
         let sent = |label: &str| {
             let is_it = |column: &Column| mend::label(&column.label).eq_ignore_ascii_case(label);
             described.iter().position(is_it).map(|at| &set.columns[at])
@@ -63,12 +71,28 @@ impl Answer {
         let mut columns: Vec<_> = self.labels.iter().zip(&self.types).map(read).collect();
         for _ in 0..set.rows() {
             let cells = columns.iter_mut().map(|c| c.next().unwrap_or(Cell::Null));
-            self.add_row(cells.collect());
+            if let Some(cells) = self.mended(cells.collect()) {
+                self.held += row_bytes + cells.iter().map(|cell| cell.text().len()).sum::<usize>();
+                self.rows.push(cells);
+            }
         }
-        Ok(())
+        self.check_room(0)
     }
 
-    fn add_row(&mut self, mut cells: Vec<Cell>) {
+    fn check_room(&self, more: usize) -> Result<()> {
+        if self.held + more <= self.limit {
+            return Ok(());
+        }
+        let message = format!(
+            "The listing exceeds the limit of {} bytes; \
+             ask for fewer schemas or tables, or raise thrift.client.max.message.size",
+            self.limit
+        );
+        Err(Error::new(Kind::Limit, message))
+    }
+
+    /// `None` if the row is not wanted.
+    fn mended(&mut self, mut cells: Vec<Cell>) -> Option<Vec<Cell>> {
         let source = self.question.listing.source;
         let mut row = Row {
             labels: &self.labels,
@@ -77,9 +101,7 @@ impl Answer {
         mend::row(&mut row, source, self.question.habits);
         self.counts_from_zero |=
             source == Source::Columns && row.get("ORDINAL_POSITION").number() == Some(0);
-        if self.question.wants(&row) {
-            self.rows.push(cells);
-        }
+        self.question.wants(&row).then_some(cells)
     }
 
     /// The schemas of a listing of tables.

@@ -42,7 +42,7 @@ fn answer(question: &Question, sent: &[&str], shown: &str) -> Vec<String> {
             .collect();
         cells::write(cells.iter(), CellType::Text)
     };
-    let mut answer = Answer::to(question);
+    let mut answer = Answer::to(question, usize::MAX);
     answer
         .add(
             &described,
@@ -209,4 +209,21 @@ proptest! {
             prop_assert!(!["*", "\\", "%%", "%_", "_%", "__"].iter().any(|bad| wide.contains(bad)));
         }
     }
+}
+
+#[test]
+fn a_listing_that_never_ends_meets_the_limit() {
+    let described = [Column::of_type("TABLE_TYPE", Some(7))];
+    let sets_taken = |text: &str, rows: usize| {
+        let cells = vec![Cell::from(text); rows];
+        let columns = vec![cells::write(cells.iter(), CellType::Text)];
+        let (set, mut answer) = (
+            RowSet { columns },
+            Answer::to(&ask("getTableTypes", &[], HIVE), 10_000),
+        );
+        let refusal = |taken| Some((taken, answer.add(&described, &set).err()?.sql_state));
+        (0..1000).find_map(refusal).unwrap()
+    };
+    assert_eq!(sets_taken(&"x".repeat(3000), 1), (3, "54000".to_owned()));
+    assert_eq!(sets_taken("", 1000), (0, "54000".to_owned()));
 }

@@ -8,11 +8,13 @@ use super::run::Run;
 use super::{Connection, Execution, Options};
 use crate::error::{Error, Kind, Result};
 use crate::session::Begun;
-use crate::sql::{Effect, Group, Syntax, merge_batch};
+use crate::sql::{Effect, Group, Statement, Syntax, merge_batch};
 
 /// `java.sql.Statement`'s constants.
 const SUCCESS_NO_INFO: i64 = -2;
 const EXECUTE_FAILED: i64 = -3;
+/// Each entry holds its own copy of a prepared statement, which the application never had to.
+const LONGEST_BATCH: usize = 1 << 30;
 
 pub enum Batch {
     Statements(Vec<String>),
@@ -51,7 +53,7 @@ impl Connection {
                 let statement = this.prepare(sql, values, escapes, syntax);
                 statement.map_err(|error| in_entry(error, at, 1))
             };
-            let statements: Result<Vec<_>> = entries.into_iter().enumerate().map(prepare).collect();
+            let statements = within(LONGEST_BATCH, entries.into_iter().enumerate().map(prepare));
             Ok(merge_batch(
                 &statements?,
                 syntax,
@@ -62,6 +64,27 @@ impl Connection {
         let planned = tokio::task::spawn_blocking(plan).await;
         planned.map_err(|cause| Error::new(Kind::Internal, cause.to_string()))?
     }
+}
+
+fn within(
+    limit: usize,
+    statements: impl Iterator<Item = Result<Statement>>,
+) -> Result<Vec<Statement>> {
+    let mut length = 0;
+    let counted = statements.map(|statement| {
+        length += statement
+            .as_ref()
+            .map_or(0, |statement| statement.text.len());
+        if length > limit {
+            let message = format!(
+                "The batch's statements exceed the limit of {limit} bytes, so none was sent; \
+                 call executeBatch more often"
+            );
+            return Err(Error::new(Kind::Limit, message));
+        }
+        statement
+    });
+    counted.collect()
 }
 
 async fn run_group(run: &Run, group: &Group) -> Result<()> {
@@ -117,5 +140,17 @@ impl Execution {
             counts.truncate(stored);
         }
         counts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn binding_stops_at_the_limit() {
+        let endless = || std::iter::repeat_with(|| Statement::verbatim("0123456789"));
+        assert_eq!(within(100, endless().take(10)).unwrap().len(), 10);
+        assert_eq!(within(100, endless()).unwrap_err().sql_state, "54000");
     }
 }

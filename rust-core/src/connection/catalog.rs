@@ -64,7 +64,7 @@ struct Inquiry {
 
 impl Inquiry {
     async fn answer(self, question: &Question) -> Result<Answer> {
-        let mut answer = Answer::to(question);
+        let mut answer = self.blank(question);
         let (session, catalog) = (self.session.handle.clone(), question.catalog.clone());
         let (schema, table) = (question.schema_pattern(), question.table_pattern());
         let into = &mut answer;
@@ -115,6 +115,10 @@ impl Inquiry {
             Source::ClientInfo | Source::Nothing => Ok(()),
         }?;
         Ok(answer)
+    }
+
+    fn blank(&self, question: &Question) -> Answer {
+        Answer::to(question, self.session.route.settings.reply_limit())
     }
 
     async fn tables(&self, question: &Question, into: &mut Answer) -> Result<()> {
@@ -171,7 +175,7 @@ impl Inquiry {
         let mut schemas = Vec::from_iter(table.schema.clone());
         if schemas.is_empty() {
             let namesakes = question.tables_named(&table.name)?;
-            let mut found = Answer::to(&namesakes);
+            let mut found = self.blank(&namesakes);
             self.tables(&namesakes, &mut found).await?;
             schemas = found.schemas();
         }

@@ -172,7 +172,7 @@ table! {
         FetchSize ["fetchSize", "RowsFetchedPerBlock"], Number("rows"), Honoured,
             "Rows asked for in each fetch; up to 128 fetches are in flight. When 0 or absent, the driver adapts it to the rows' width.";
         ReplyLimit ["thrift.client.max.message.size"], Number("bytes"), Honoured,
-            "The most that one reply, or all unread replies of one result, may hold; 1 GiB when 0 or absent.";
+            "The most that one reply, all unread replies of one result, or one metadata listing may hold; 1 GiB when 0 or absent.";
         InitFile ["initFile"], Text, Honoured,
             "A file of SQL statements, at most 1 MiB, to run after connecting; UTF-8, or UTF-16 with a byte order mark. Lines that start with `#` are skipped. Nothing is sent unless all of it is SQL.";
         ServerSetting ["SSP_*"], Text, Honoured, "A server setting, in Cloudera's form.";
