@@ -6,6 +6,8 @@
 use crate::error::{Error, Result};
 
 const DEEPEST: usize = 32;
+/// A struct of one byte may take a hundred once decoded. A column of a schema has at most seven.
+const MOST_STRUCTS: usize = 1 << 20;
 const LONGEST_NAME: usize = 256;
 
 const STOP: u8 = 0;
@@ -37,6 +39,7 @@ enum Open {
 pub struct Scanner {
     at: usize,
     open: Vec<Open>,
+    structs: usize,
 }
 
 impl Scanner {
@@ -44,6 +47,7 @@ impl Scanner {
         Self {
             at: 0,
             open: vec![Open::Header],
+            structs: 0,
         }
     }
 
@@ -52,6 +56,7 @@ impl Scanner {
         Self {
             at: 0,
             open: vec![one(kind)],
+            structs: 0,
         }
     }
 
@@ -115,7 +120,13 @@ impl Scanner {
         }
         let rest = bytes.get(self.at..).unwrap_or_default();
         let (header, inner) = match (types[0], rest) {
-            (STRUCT, [_, ..]) => (0, Open::Fields),
+            (STRUCT, [_, ..]) if self.structs == MOST_STRUCTS => {
+                return Err(Error::malformed("it holds too many structs"));
+            }
+            (STRUCT, [_, ..]) => {
+                self.structs += 1;
+                (0, Open::Fields)
+            }
             (SET | LIST, [kind, a, b, c, d, ..]) => {
                 let (types, left) = ([*kind; 2], length([*a, *b, *c, *d])?);
                 (5, Open::Values { types, left })
@@ -249,5 +260,14 @@ mod tests {
         let message = [HEADER.to_vec(), b"\x0c\x00\x00".repeat(100)].concat();
         let error = Scanner::message().scan(&message).unwrap_err();
         assert!(error.message.contains("nest too deeply"));
+    }
+
+    #[test]
+    fn structs_are_counted_over_all_lists() {
+        let list = [&b"\x0f\x00\x01\x0c\x00\x08\x00\x00"[..], &[STOP; 1 << 19]].concat();
+        let scan =
+            |lists| Scanner::message().scan(&[HEADER, &list.repeat(lists), &[STOP]].concat());
+        assert!(matches!(scan(2), Ok(Scan::Complete(_))));
+        assert!(scan(3).unwrap_err().message.contains("too many structs"));
     }
 }
