@@ -1,6 +1,6 @@
 //! One search for a live server.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -170,18 +170,18 @@ impl Connection {
                 })
             }
         };
-        let primary = all.first().cloned();
-        for backup in settings.backups(
-            primary
-                .as_ref()
-                .map_or(settings.default_port(), |primary| primary.address.port),
-        ) {
-            if !all.iter().any(|known| known.address == backup) {
-                all.push(match &primary {
-                    Some(primary) => at(&primary.settings, backup),
-                    None => at(&Arc::new(settings.filled_in(&[])?), backup),
-                });
-            }
+        let port = all
+            .first()
+            .map_or(settings.default_port(), |primary| primary.address.port);
+        let mut known: HashSet<_> = all.iter().map(|known| known.address.clone()).collect();
+        let mut backups = settings.backups(port);
+        backups.retain(|backup| known.insert(backup.clone()));
+        if !backups.is_empty() {
+            let shared = match all.first() {
+                Some(primary) => primary.settings.clone(),
+                None => Arc::new(settings.filled_in(&[])?),
+            };
+            all.extend(backups.into_iter().map(|backup| at(&shared, backup)));
         }
         Ok(all)
     }

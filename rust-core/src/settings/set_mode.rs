@@ -1,5 +1,7 @@
 //! `SET key=value` for the driver's own keys.
 
+use std::collections::HashSet;
+
 use super::resolve::checked;
 use super::secrets::is_secret;
 use super::table::{Key, Setting, Support};
@@ -51,6 +53,11 @@ impl Assignment {
             .contains(&self.key)
             .then(|| format!("SET {}='{value}'", self.key.setting().name()))
     }
+}
+
+/// An IPv6 address has brackets in a URL, and none in an [`Address`].
+fn bare(host: &str) -> &str {
+    host.trim_matches(['[', ']'])
 }
 
 fn unquoted(text: &str) -> &str {
@@ -117,10 +124,11 @@ impl Settings {
                 .iter()
                 .chain(&self.vars)
                 .any(|(key, _)| is_secret(key));
+        let named = self.named_hosts();
         match self
             .backups(1)
             .iter()
-            .find(|backup| !self.names_host(&backup.host))
+            .find(|backup| !named.contains(&backup.host))
         {
             Some(Address { host, .. }) if signs_in_by_secret || sends_secret => {
                 Err(refusal(format!(
@@ -132,8 +140,8 @@ impl Settings {
         }
     }
 
-    /// Whether the URL, the properties or the file name this host.
-    fn names_host(&self, host: &str) -> bool {
+    /// Those that the URL, the properties or the file name.
+    fn named_hosts(&self) -> HashSet<String> {
         let unset = self.without_set(&[Key::Backup, Key::ManagerHost]);
         let allowed = Address::parse_list(&unset.text(Key::AllowedHosts).unwrap_or_default(), 1)
             .unwrap_or_default();
@@ -141,16 +149,16 @@ impl Settings {
             .text(Key::ManagerHost)
             .and_then(|url| Some(reqwest::Url::parse(&url).ok()?.host_str()?.to_owned()));
         let addresses = [unset.hosts.clone(), unset.backups(1), allowed].concat();
-        let mut named = addresses
+        let named = addresses
             .into_iter()
             .map(|address| address.host)
             .chain(manager);
-        named.any(|name| name.trim_matches(['[', ']']) == host.trim_matches(['[', ']']))
+        named.map(|host| bare(&host).to_owned()).collect()
     }
 
     /// For a host that only `SET` has named: what `SET` gave, or the defaults.
     pub fn manager_credentials(&self, host: &str) -> (String, String) {
-        let is_named = self.names_host(host);
+        let is_named = self.named_hosts().contains(bare(host));
         let text = |key: Key| match is_named {
             true => self.text(key),
             false => self

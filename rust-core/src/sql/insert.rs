@@ -66,8 +66,12 @@ impl<'a> Insert<'a> {
             [only] => joined(only, |cell| cell.text.to_owned()),
             rows => {
                 // The rows' types must be the very same, so each NULL takes its column's.
-                let kind_of = |at: usize| rows.iter().find_map(|row| row.get(at)?.kind.as_deref());
-                let kinds: Vec<_> = (0..rows[0].len()).map(kind_of).collect();
+                let mut kinds = vec![None; rows[0].len()];
+                for row in rows {
+                    for (kind, cell) in kinds.iter_mut().zip(row) {
+                        *kind = kind.or(cell.kind.as_deref());
+                    }
+                }
                 let typed = |(at, cell): (usize, &Cell<'_>)| {
                     let kind = cell.kind.as_deref().or(kinds.get(at).copied().flatten());
                     match kind.and_then(type_name) {

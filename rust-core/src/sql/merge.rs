@@ -36,20 +36,16 @@ pub fn merge_batch(batch: &[Statement], syntax: Syntax, bound: bool) -> Vec<Grou
     };
     let mut groups = Vec::new();
     for run in inserts.chunk_by(same_target) {
-        let (first, Some(insert)) = &run[0] else {
+        let (_, Some(insert)) = &run[0] else {
             let (statement, entries) = (batch[run[0].0].clone(), vec![(run[0].0, None)]);
             groups.push(Group { statement, entries });
             continue;
         };
         for open in gather(run) {
-            let text = match open.entries[..] {
-                [(only, _)] => batch[only].text.clone(),
-                _ => write_insert(insert.head, &open.rows),
-            };
-            let statement = Statement {
-                text,
-                ..batch[*first].clone()
-            };
+            let mut statement = batch[open.entries[0].0].clone();
+            if open.entries.len() > 1 {
+                statement.text = write_insert(insert.head, &open.rows);
+            }
             groups.push(Group {
                 statement,
                 entries: open.entries,
