@@ -1,11 +1,9 @@
 //! One search for a live server.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use once_cell::sync::Lazy;
-use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 
 use super::Connection;
@@ -13,13 +11,12 @@ use crate::error::{Error, Kind, Result};
 use crate::policy::{order_hosts, time_for_host};
 use crate::session::Session;
 use crate::settings::{Address, Discovery, Key, Settings};
-use crate::transport::{Endpoint, discover};
+use crate::transport::{ByAddress, Endpoint, by_address, discover};
 
-const MOST_REMEMBERED: usize = 4096;
 const TAKEOVER_PAUSE: Duration = Duration::from_millis(500);
 
 /// When each host last failed, for any of the JVM's connections.
-static FAILED: Lazy<Mutex<HashMap<Address, Instant>>> = Lazy::new(Mutex::default);
+static FAILED: ByAddress<Instant> = by_address();
 
 /// A server that has only forgotten the session is healthy.
 pub fn note_failure(session: &Session) {
@@ -33,11 +30,7 @@ pub fn note_failure(session: &Session) {
 }
 
 fn note_failed(address: &Address) {
-    let mut failed = FAILED.lock();
-    if failed.len() >= MOST_REMEMBERED {
-        failed.clear();
-    }
-    failed.insert(address.clone(), Instant::now());
+    FAILED.lock().put(address.clone(), Instant::now());
 }
 
 impl Connection {
@@ -84,7 +77,7 @@ impl Connection {
         let mut endpoints = self.endpoints(&settings, budget / 2, &mut failures).await?;
         let primary = endpoints.first().map(|endpoint| endpoint.address.clone());
         order_hosts(&mut endpoints, memory, |endpoint| {
-            FAILED.lock().get(&endpoint.address).map(Instant::elapsed)
+            FAILED.lock().peek(&endpoint.address).map(Instant::elapsed)
         });
         for (tried, endpoint) in endpoints.iter().enumerate() {
             let share = match (state, &endpoints[..]) {
@@ -103,7 +96,7 @@ impl Connection {
                 .flatten()
             {
                 Ok(session) => {
-                    FAILED.lock().remove(&endpoint.address);
+                    FAILED.lock().pop(&endpoint.address);
                     let is_planned = failures.is_empty()
                         && (settings.discovery().is_some()
                             || primary.as_ref() == Some(&endpoint.address));

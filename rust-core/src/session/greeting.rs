@@ -1,15 +1,12 @@
 //! Gets a server's answer to OpenSession, finding out first, if need be, whether it speaks SASL.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use once_cell::sync::Lazy;
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::error::{Kind, Result};
-use crate::settings::{Address, Key, Mechanism};
-use crate::transport::{Context, Endpoint, Link, Route};
+use crate::settings::{Key, Mechanism};
+use crate::transport::{ByAddress, Context, Endpoint, Link, Route, by_address};
 use crate::wire::{Map, OpenSession, Opened, PROTOCOL};
 
 /// Impala's default port neither answers SASL nor closes.
@@ -17,9 +14,8 @@ const IMPALA_PORT: u16 = 21050;
 const SASL_PATIENCE: Duration = Duration::from_millis(250);
 /// For a port that has spoken SASL before, and is probably waiting for its directory.
 const KNOWN_SASL_PATIENCE: Duration = Duration::from_millis(1500);
-const MOST_REMEMBERED: usize = 4096;
 
-static KNOWN: Lazy<Mutex<HashMap<Address, Mechanism>>> = Lazy::new(Mutex::default);
+static KNOWN: ByAddress<Mechanism> = by_address();
 
 /// The answer may be good or bad.
 pub struct Greeting {
@@ -96,11 +92,10 @@ async fn probe(sasl: Attempt<'_>, bare: Attempt<'_>) -> Result<Greeting> {
         Some(_) => race(sasl, bare, KNOWN_SASL_PATIENCE).await,
         None => race(sasl, bare, SASL_PATIENCE).await,
     };
-    let mut known = KNOWN.lock();
-    known.remove(&address);
-    if let (Ok(greeting), ..MOST_REMEMBERED) = (&greeting, known.len()) {
-        known.insert(address, greeting.route.mechanism);
-    }
+    match &greeting {
+        Ok(greeting) => KNOWN.lock().put(address, greeting.route.mechanism),
+        Err(_) => KNOWN.lock().pop(&address),
+    };
     greeting
 }
 

@@ -8,6 +8,7 @@ mod identity;
 mod inbox;
 mod link;
 mod pump;
+mod recall;
 mod sasl;
 mod steps;
 mod tls;
@@ -21,6 +22,7 @@ pub use discovery::{Endpoint, discover};
 pub use http::{http_client, http_failure};
 pub use inbox::Ledger;
 pub use link::{Answer, CallOptions, Link, Pending};
+pub use recall::{ByAddress, by_address};
 pub use steps::{Step, Steps};
 use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 
