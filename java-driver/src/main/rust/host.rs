@@ -10,6 +10,7 @@ use jni::objects::{JByteArray, JCharArray, JObject};
 use jni::refs::Global;
 use jni::{Env, JValue, JavaVM, jni_sig, jni_str};
 
+use crate::daemon;
 use crate::fault::{Fault, Result};
 use crate::packet::{Reader, Writer};
 
@@ -27,14 +28,17 @@ impl Callee {
         })
     }
 
-    /// A thread that stayed attached would keep the JVM from exiting.
     fn attached<T>(&self, call: impl FnOnce(&mut Env<'_>) -> Result<T>) -> HostResult<T> {
-        self.vm
-            .attach_current_thread_for_scope(call)
-            .map_err(|fault| match fault {
-                Fault::Jni(jni::errors::Error::CaughtJavaException { msg, .. }) => msg,
-                other => other.to_string(),
-            })
+        let as_text = |fault| match fault {
+            Fault::Jni(jni::errors::Error::CaughtJavaException { msg, .. }) => msg,
+            other => other.to_string(),
+        };
+        let work = || {
+            self.vm
+                .attach_current_thread_for_scope(call)
+                .map_err(as_text)
+        };
+        daemon::attached(&self.vm, work).map_err(|cause| cause.to_string())?
     }
 
     fn request<T>(

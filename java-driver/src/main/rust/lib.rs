@@ -5,6 +5,7 @@ mod attributes;
 mod catalog;
 mod conf_file;
 mod connection;
+mod daemon;
 mod execution;
 mod fault;
 mod handles;
