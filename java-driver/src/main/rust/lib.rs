@@ -1,5 +1,4 @@
-//! The JNI bridge. It converts and delegates; the Java classes `Native` and `NativeCatalog` show the
-//! whole boundary.
+//! The JNI bridge. It converts and delegates; the Java class `Native` shows the whole boundary.
 
 mod attributes;
 mod catalog;

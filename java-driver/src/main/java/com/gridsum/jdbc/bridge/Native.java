@@ -22,6 +22,9 @@ final class Native {
 
   static native char[] poll(long job, int patience) throws SQLException;
 
+  /** Lets a test see what becomes of a fault in the library. */
+  static native void panicWith(char[] why) throws SQLException;
+
   // conf.properties.
 
   static native void loadConf(char[] nameAndBytes) throws SQLException;

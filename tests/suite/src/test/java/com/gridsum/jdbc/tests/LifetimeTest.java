@@ -92,6 +92,16 @@ class LifetimeTest {
   }
 
   @Test
+  void aPanicInTheLibraryIsAnExceptionAndHarmsNoConnection() throws SQLException {
+    try (Connection connection = connect(server.url())) {
+      SQLException failure =
+          assertFailure("HY000", () -> callNative("panicWith", "\0\4Oops".toCharArray()));
+      assertEquals("A fault in the driver: Oops", failure.getMessage());
+      assertUsable(connection);
+    }
+  }
+
+  @Test
   void aCloseThatRacesWithAReaderNeverShortensItsResult() throws Exception {
     for (int round = 0; round < 60; round++) {
       Connection connection = connect(server.url());
