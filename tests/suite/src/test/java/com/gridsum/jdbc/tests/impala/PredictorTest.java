@@ -112,6 +112,19 @@ class PredictorTest extends EveryDoorTestBase {
   }
 
   @Test
+  void soDoesAReplyThatIsTooLong() throws Exception {
+    predictor.behave(Predictor.replying(200, "{\"mem\": 300}" + " ".repeat(64 << 10)));
+    assertRunsUnpredicted("longer than 65536 bytes");
+  }
+
+  @Test
+  void soDoesAReplyThatNestsTooDeeply() throws Exception {
+    String nested = "[".repeat(30_000) + "]".repeat(30_000);
+    predictor.behave(Predictor.replying(200, "{\"mem\": 300, \"a\": " + nested + "}"));
+    assertRunsUnpredicted("no JSON");
+  }
+
+  @Test
   void soDoesAPredictorThatIsDown() throws Exception {
     predictor.close();
     assertRunsUnpredicted("refused");
