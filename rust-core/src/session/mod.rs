@@ -3,7 +3,6 @@
 mod facts;
 mod fetcher;
 mod greeting;
-mod impala;
 mod log;
 mod open;
 mod operation;
@@ -11,17 +10,15 @@ mod server;
 mod start;
 mod turn;
 mod verdict;
-mod version;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use facts::Fact;
 pub use fetcher::Fetcher;
-pub use impala::is_about_handle;
 pub use operation::Operation;
 use parking_lot::Mutex;
-pub use server::{Server, refuses_keys};
+pub use server::{Overlay, Server, is_about_handle, refuses_keys};
 pub use start::{Begun, Expected};
 use tokio::runtime::Handle;
 use tokio::sync::OnceCell;
@@ -31,9 +28,7 @@ pub use verdict::has_reason;
 
 use crate::error::{Error, Result};
 use crate::transport::{Link, Route};
-use crate::wire::{
-    Call, CloseSession, ExecuteStatement, GetCatalogs, GetInfo, Map, Reply, SessionHandle, info,
-};
+use crate::wire::{Call, CloseSession, GetCatalogs, GetInfo, Reply, SessionHandle, info};
 
 pub struct Session {
     known: facts::Known,
@@ -42,7 +37,7 @@ pub struct Session {
     pub server: Server,
     pub handle: SessionHandle,
     pub opening: open::Opening,
-    result_cache: impala::ResultCache,
+    result_cache: server::ResultCache,
     standing: Mutex<Standing>,
     version: OnceCell<String>,
     runtime: Handle,
@@ -71,21 +66,6 @@ impl Session {
 
     pub fn is_forgotten(&self) -> bool {
         matches!(*self.standing.lock(), Standing::Forgotten)
-    }
-
-    pub fn execute_request(
-        &self,
-        sql: String,
-        overlay: Map<String>,
-        timeout: Option<Duration>,
-    ) -> ExecuteStatement {
-        ExecuteStatement {
-            session: self.handle.clone(),
-            sql,
-            overlay,
-            run_async: true,
-            timeout_seconds: timeout.map_or(0, |timeout| timeout.as_secs() as i64),
-        }
     }
 
     /// Makes a call and checks its status.
@@ -135,12 +115,16 @@ impl Drop for Session {
     }
 }
 
+/// After this, a call that cannot wait stops queueing behind those on the session's own socket.
+const QUEUE_PATIENCE: Duration = Duration::from_millis(200);
+
 /// Makes one call on a short-lived link of its own. Handles are not tied to a link.
-async fn call_aside<C: Call>(route: Route, call: C) {
+async fn call_aside<C: Call>(route: Route, call: C) -> Option<C::Reply> {
     const LIMIT: Duration = Duration::from_secs(10);
     // A second link would be a second embedded server.
-    if !route.settings.is_embedded() {
-        let aside = async { route.link().await?.call(&call).reply().await.map(drop) };
-        let _ = tokio::time::timeout(LIMIT, aside).await;
+    if route.settings.is_embedded() {
+        return None;
     }
+    let aside = async { route.link().await?.call(&call).reply().await };
+    tokio::time::timeout(LIMIT, aside).await.ok()?.ok()
 }

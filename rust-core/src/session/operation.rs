@@ -9,13 +9,10 @@ use tokio::time::timeout;
 
 use super::log::WholeLog;
 use super::turn::Turn;
-use super::{Session, call_aside, verdict};
+use super::{QUEUE_PATIENCE, Session, call_aside, verdict};
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
 use crate::wire::{Call, CancelOperation, GetOperationStatus, OperationHandle, Started};
-
-/// After this, a cancel stops waiting behind the calls on the session's own socket.
-const CANCEL_PATIENCE: Duration = Duration::from_millis(200);
 
 /// Dropping it closes it.
 pub struct Operation {
@@ -29,6 +26,8 @@ pub struct Operation {
     closed: AtomicBool,
     /// Held until the operation is followed or closed.
     turn: Mutex<Option<Turn>>,
+    /// If its output is in the session's one file: the last turn in which that was read.
+    pub(super) output_turn: Mutex<Option<u64>>,
 }
 
 /// A request whose handle has not come yet. Hive gives none while it compiles, so there is nothing
@@ -105,6 +104,7 @@ impl Operation {
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
             turn: Mutex::default(),
+            output_turn: Mutex::default(),
         })
     }
 
@@ -121,6 +121,10 @@ impl Operation {
         self.session
             .link
             .call_with(&GetOperationStatus { operation }, options)
+    }
+
+    pub(super) fn turn_number(&self) -> Option<u64> {
+        self.turn.lock().as_ref().map(Turn::number)
     }
 
     pub(super) fn end_turn(&self) {
@@ -156,7 +160,7 @@ impl Operation {
         let route = self.session.route.clone();
         self.session.runtime.spawn(async move {
             // A link that broke meanwhile may have left the work running, as on Impala.
-            if !matches!(timeout(CANCEL_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
+            if !matches!(timeout(QUEUE_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
                 call_aside(route, request).await;
             }
         });

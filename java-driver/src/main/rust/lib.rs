@@ -1,10 +1,10 @@
-//! The JNI bridge. It converts and delegates; the Java classes `Native` and `NativeCatalog` show the
-//! whole boundary.
+//! The JNI bridge. It converts and delegates; the Java class `Native` shows the whole boundary.
 
 mod attributes;
 mod catalog;
 mod conf_file;
 mod connection;
+mod daemon;
 mod execution;
 mod fault;
 mod handles;
