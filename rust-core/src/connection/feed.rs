@@ -20,8 +20,8 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Next {
-    /// A slice waits, with this many cells and bytes.
-    Slice(usize, usize),
+    /// A slice waits, with this many cells, bytes and units.
+    Slice([usize; 3]),
     End,
 }
 
@@ -132,7 +132,11 @@ impl Feed {
         let is_idle = |state: &mut State| state.slices.is_empty() && state.end.is_none();
         self.for_reader.wait_while_for(state, is_idle, patience);
         match (state.slices.front(), &state.end) {
-            (Some(slice), _) => Ok(Some(Next::Slice(slice.cells.len(), slice.bytes.len()))),
+            (Some(slice), _) => Ok(Some(Next::Slice([
+                slice.cells.len(),
+                slice.bytes.len(),
+                slice.units.len(),
+            ]))),
             (None, Some(end)) => end.clone().map(|()| Some(Next::End)),
             (None, None) => Ok(None),
         }

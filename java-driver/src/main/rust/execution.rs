@@ -5,7 +5,7 @@ use gs_core::complex;
 use gs_core::connection::{Next, Outcome};
 use gs_core::error::{Error, Kind};
 use jni::Env;
-use jni::objects::{JByteArray, JCharArray, JClass, JLongArray};
+use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
@@ -13,7 +13,6 @@ use crate::handles::{self, millis, register_job};
 use crate::packet::Writer;
 
 const NOT_YET: jlong = -1;
-const END: jlong = 0;
 
 crate::natives! {
     fn accepted(execution: jlong, patience: jint) -> jlong;
@@ -24,8 +23,8 @@ crate::natives! {
     fn query_id(execution: jlong) -> jlong;
     fn outcome(execution: jlong, patience: jint) -> jchar[];
     fn execution_warnings(execution: jlong) -> jchar[];
-    fn next_slice(execution: jlong, patience: jint) -> jlong;
-    fn take_slice(execution: jlong, cells: jlong[], bytes: jbyte[]) -> jint;
+    fn next_slice(execution: jlong, patience: jint, sizes: jint[]) -> jlong;
+    fn take_slice(execution: jlong, cells: jlong[], bytes: jbyte[], units: jchar[]) -> jint;
     fn set_fetch_size(execution: jlong, rows: jint);
     fn rewind(execution: jlong);
     fn cancel(execution: jlong);
@@ -122,18 +121,17 @@ fn execution_warnings<'l>(
 }
 
 fn next_slice<'l>(
-    _: &mut Env<'l>,
+    env: &mut Env<'l>,
     _: JClass<'l>,
     execution: jlong,
     patience: jint,
+    sizes: JIntArray<'l>,
 ) -> Result<jlong> {
-    Ok(
-        match handles::execution(execution)?.next(millis(patience))? {
-            None => NOT_YET,
-            Some(Next::End) => END,
-            Some(Next::Slice(cells, bytes)) => (cells as jlong) << 32 | bytes as jlong,
-        },
-    )
+    let next = handles::execution(execution)?.next(millis(patience))?;
+    if let Some(Next::Slice(lengths)) = next {
+        sizes.set_region(env, 0, &lengths.map(|length| length as jint))?;
+    }
+    Ok(next.map_or(NOT_YET, |next| (next != Next::End).into()))
 }
 
 fn take_slice<'l>(
@@ -142,10 +140,12 @@ fn take_slice<'l>(
     execution: jlong,
     cells: JLongArray<'l>,
     bytes: JByteArray<'l>,
+    units: JCharArray<'l>,
 ) -> Result<jint> {
     let copied = handles::execution(execution)?.take(|slice| {
         cells.set_region(env, 0, &slice.cells)?;
         bytes.set_region(env, 0, bytemuck::cast_slice(&slice.bytes))?;
+        units.set_region(env, 0, &slice.units)?;
         Ok(slice.rows as jint)
     });
     copied.unwrap_or(Ok(0))

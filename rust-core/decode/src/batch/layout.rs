@@ -2,21 +2,18 @@
 //!
 //! A row is `row_width` cells of 64 bits: one for each column, then a NULL bit for each column,
 //! then the parsed form of each decimal, date and timestamp. A column's own cell holds its number,
-//! or `offset << 32 | length` of its text in the slice's bytes, with the top bit set if that is
-//! known to be ASCII. The Java class `Slice` reads this.
+//! or refers to its text, as `texts` describes. The Java class `Slice` reads this.
 
 use std::ops::Range;
 
 use super::column::{Column, ColumnKind};
-use super::scalars::{Decimal, Timestamp, epoch_day, float_as_written};
-use super::words;
+use super::scalars::float_as_written;
+use super::texts::{self, Place};
 use crate::error::{Error, Result};
-use crate::wire::{RowSet, Texts, Values, WireColumn};
+use crate::wire::{RowSet, Values, WireColumn};
 
 /// Small enough to stay in a core's cache from layout to getter. Only a single row can be larger.
-const SLICE_BYTES: usize = 256 << 10;
-const UNREADABLE: i64 = i64::MIN;
-const ASCII: i64 = 1 << 63;
+pub(super) const SLICE_BYTES: usize = 256 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -31,11 +28,12 @@ pub struct Slice {
     pub rows: usize,
     pub cells: Vec<i64>,
     pub bytes: Vec<u8>,
+    pub units: Vec<u16>,
 }
 
 impl Slice {
     pub fn size(&self) -> usize {
-        self.cells.capacity() * 8 + self.bytes.capacity()
+        self.cells.capacity() * 8 + self.bytes.capacity() + self.units.capacity() * 2
     }
 }
 
@@ -83,6 +81,7 @@ impl Layout {
         let (rows, text_bytes) = self.fitting(set, rows);
         slice.rows = rows.len();
         slice.cells.resize(rows.len() * self.row_width, 0);
+        slice.units.clear();
         slice.bytes.clear();
         slice.bytes.reserve_exact(text_bytes);
         self.mark_nulls(set, &rows, &mut slice.cells);
@@ -105,7 +104,14 @@ impl Layout {
                 Values::I64(all) | Values::F64(all) => {
                     numbers(all, &rows, cells, at, i64::from_be_bytes)
                 }
-                Values::Text(all) => self.texts(all, &rows, slice, at),
+                Values::Text(all) => {
+                    let place = Place {
+                        row_width: self.row_width,
+                        at,
+                        extra: self.extra_at[at],
+                    };
+                    texts::fill(&self.columns[at], all, rows.clone(), place, slice)
+                }
             }
         }
     }
@@ -139,53 +145,6 @@ impl Layout {
             }
         }
     }
-
-    fn texts(&self, all: &Texts, rows: &Range<usize>, slice: &mut Slice, at: usize) {
-        let Slice { cells, bytes, .. } = slice;
-        let (span, starts) = all.span(rows.clone());
-        let base = bytes.len();
-        bytes.extend_from_slice(span);
-        let rows = cells.chunks_exact_mut(self.row_width);
-        // The lengths between the texts are in this check too, so long texts go unmarked.
-        let mark = if span.is_ascii() { ASCII } else { 0 };
-        // Each text comes as its length, and all the bytes up to its end.
-        let each = rows.zip(starts.windows(2)).map(|(row, ends)| {
-            let from = (ends[0] - starts[0]) as usize + Texts::PREFIX;
-            let to = (ends[1] - starts[0]) as usize;
-            row[at] = reference(base + from, to - from) | mark;
-            (row, &span[..to], to - from)
-        });
-        let (extra, scale) = (self.extra_at[at], self.columns[at].scale as usize);
-        match self.columns[at].kind {
-            ColumnKind::Decimal => each.for_each(|(row, upto, length)| {
-                let parsed = words::decimal(upto, length, scale)
-                    .or_else(|| unusual_decimal(last(upto, length), &mut row[at], bytes));
-                row[extra..extra + 3].copy_from_slice(&match parsed {
-                    Some(Decimal { unscaled, scale }) => {
-                        [unscaled as i64, (unscaled >> 64) as i64, scale.into()]
-                    }
-                    None => [0, 0, UNREADABLE],
-                });
-            }),
-            ColumnKind::Timestamp => each.for_each(|(row, upto, length)| {
-                let text = last(upto, length);
-                match words::timestamp(upto, length).or_else(|| Timestamp::parse(text)) {
-                    Some(parsed) => {
-                        (row[extra], row[extra + 1]) = (parsed.second, parsed.nanos.into());
-                        timestamp_text(text, &parsed, &mut row[at], bytes);
-                    }
-                    None => row[extra] = UNREADABLE,
-                }
-            }),
-            ColumnKind::Date => each.for_each(|(row, upto, length)| {
-                let text = last(upto, length);
-                row[extra] = words::epoch_day(text)
-                    .or_else(|| epoch_day(text))
-                    .unwrap_or(UNREADABLE);
-            }),
-            _ => each.for_each(drop),
-        }
-    }
 }
 
 fn fits(kind: ColumnKind, sent: &WireColumn) -> bool {
@@ -213,38 +172,5 @@ fn numbers<'a, const N: usize>(
 ) {
     for (row, value) in cells.zip(&all.as_chunks().0[rows.clone()]) {
         row[at] = read(*value);
-    }
-}
-
-fn reference(offset: usize, length: usize) -> i64 {
-    (offset as i64) << 32 | length as i64
-}
-
-fn last(bytes: &[u8], length: usize) -> &[u8] {
-    &bytes[bytes.len() - length..]
-}
-
-/// One with an exponent gets a plain text.
-#[inline(never)]
-fn unusual_decimal(text: &[u8], cell: &mut i64, bytes: &mut Vec<u8>) -> Option<Decimal> {
-    Decimal::plain(text).or_else(|| {
-        let parsed = Decimal::scientific(text)?;
-        let plain = parsed.to_plain();
-        *cell = reference(bytes.len(), plain.len()) | ASCII;
-        bytes.extend_from_slice(plain.as_bytes());
-        Some(parsed)
-    })
-}
-
-/// The text becomes that of `java.sql.Timestamp`, which programs know from Apache's driver.
-#[inline]
-fn timestamp_text(text: &[u8], parsed: &Timestamp, cell: &mut i64, bytes: &mut Vec<u8>) {
-    match parsed.trimmed {
-        Some(length) => *cell -= (text.len() - length) as i64,
-        None => {
-            *cell = reference(bytes.len(), text.len() + 2) | ASCII;
-            bytes.extend_from_slice(text);
-            bytes.extend_from_slice(b".0");
-        }
     }
 }

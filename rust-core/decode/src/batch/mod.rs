@@ -3,6 +3,7 @@
 mod column;
 mod layout;
 mod scalars;
+mod texts;
 mod words;
 
 pub use column::{Column, ColumnKind};

@@ -121,11 +121,12 @@ final class Native {
 
   static native char[] executionWarnings(long execution) throws SQLException;
 
-  /** The next slice's size as {@code cells << 32 | bytes}, or 0 at the end. */
-  static native long nextSlice(long execution, int patience) throws SQLException;
+  /** 1 if there is another slice, with the lengths of its three arrays in {@code sizes}, else 0. */
+  static native long nextSlice(long execution, int patience, int[] sizes) throws SQLException;
 
   /** Copies that slice and gives its rows, or 0 if the execution was stopped meanwhile. */
-  static native int takeSlice(long execution, long[] cells, byte[] bytes) throws SQLException;
+  static native int takeSlice(long execution, long[] cells, byte[] bytes, char[] units)
+      throws SQLException;
 
   static native void setFetchSize(long execution, int rows) throws SQLException;
 

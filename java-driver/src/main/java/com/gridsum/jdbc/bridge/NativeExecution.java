@@ -9,12 +9,12 @@ import java.util.List;
 /** One execution of a statement in the core, and the source of its rows. */
 public final class NativeExecution implements RowSource {
   private static final long NOT_YET = -1;
-  private static final long END = 0;
 
   /** Keeps the connection from being reclaimed while its rows are read. */
   final NativeConnection connection;
 
   private final Handle handle;
+  private final int[] sliceSizes = new int[3];
   private boolean escapesQuotes;
   private volatile boolean closed;
 
@@ -76,15 +76,6 @@ public final class NativeExecution implements RowSource {
     return closed ? null : Wait.forJob(Native.queryId(handle.id)).readText();
   }
 
-  private long nextSlice() throws SQLException {
-    for (Wait wait = new Wait(); ; wait.pause()) {
-      long sizes = Native.nextSlice(idNoticingInterrupt(), wait.patience());
-      if (sizes != NOT_YET) {
-        return sizes;
-      }
-    }
-  }
-
   private long idNoticingInterrupt() throws SQLException {
     if (Wait.interrupted()) {
       Native.interrupt(handle.id);
@@ -94,17 +85,9 @@ public final class NativeExecution implements RowSource {
 
   @Override
   public boolean advance(Slice into) throws SQLException {
-    for (long sizes = nextSlice(); sizes != END; sizes = nextSlice()) {
-      int cells = (int) (sizes >>> 32);
-      int bytes = (int) sizes;
-      if (into.cells.length < cells) {
-        into.cells = new long[cells];
-      }
-      if (into.bytes.length < bytes) {
-        // The slices of one result differ a little in size.
-        into.bytes = new byte[Math.max(bytes, bytes + Math.min(bytes / 8, 1 << 16))];
-      }
-      int rows = Native.takeSlice(handle.id, into.cells, into.bytes);
+    while (hasMore()) {
+      into.reserve(sliceSizes[0], sliceSizes[1], sliceSizes[2]);
+      int rows = Native.takeSlice(handle.id, into.cells, into.bytes, into.units);
       if (rows > 0) {
         into.rows = rows;
         return true;
@@ -115,7 +98,12 @@ public final class NativeExecution implements RowSource {
 
   @Override
   public boolean hasMore() throws SQLException {
-    return nextSlice() != END;
+    for (Wait wait = new Wait(); ; wait.pause()) {
+      long hasSlice = Native.nextSlice(idNoticingInterrupt(), wait.patience(), sliceSizes);
+      if (hasSlice != NOT_YET) {
+        return hasSlice == 1;
+      }
+    }
   }
 
   @Override

@@ -2,9 +2,10 @@ package com.gridsum.jdbc.result;
 
 import com.gridsum.jdbc.Errors;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Finds a column by its label. Programs pass the same few string objects for every row, so each
@@ -12,12 +13,14 @@ import java.util.List;
  */
 final class Labels {
   private final Column[] columns;
+  private final Map<String, Integer> byFoldedLabel;
   private final String[] spellings;
   private final int[] numbers;
   private int remembered;
 
   Labels(Column[] columns) {
     this.columns = columns;
+    byFoldedLabel = index(columns);
     int slots = Integer.highestOneBit(Math.max(columns.length, 16)) * 8;
     spellings = new String[slots];
     numbers = new int[slots];
@@ -51,21 +54,35 @@ final class Labels {
     return number;
   }
 
-  /** A whole label beats the part after a dot, wherever the two columns stand. */
   private int search(String label) throws SQLException {
-    for (int i = 0; i < columns.length; i++) {
-      if (columns[i].label.equalsIgnoreCase(label)) {
-        return i + 1;
-      }
+    Integer number = byFoldedLabel.get(folded(label));
+    if (number == null) {
+      throw Errors.noSuchLabel(
+          label, Arrays.stream(columns).map(column -> column.label).collect(Collectors.toList()));
     }
-    List<String> labels = new ArrayList<>();
-    for (int i = 0; i < columns.length; i++) {
-      String whole = columns[i].label;
-      if (whole.substring(whole.lastIndexOf('.') + 1).equalsIgnoreCase(label)) {
-        return i + 1;
-      }
-      labels.add(whole);
+    return number;
+  }
+
+  /** A whole label beats the part after a dot, wherever the two columns stand. */
+  private static Map<String, Integer> index(Column[] columns) {
+    Map<String, Integer> numbers = new HashMap<>(columns.length * 3);
+    String[] wholes = new String[columns.length];
+    for (int i = 0; i < wholes.length; i++) {
+      wholes[i] = folded(columns[i].label);
+      numbers.putIfAbsent(wholes[i], i + 1);
     }
-    throw Errors.noSuchLabel(label, labels);
+    for (int i = 0; i < wholes.length; i++) {
+      numbers.putIfAbsent(wholes[i].substring(wholes[i].lastIndexOf('.') + 1), i + 1);
+    }
+    return numbers;
+  }
+
+  /** Letter by letter, as equalsIgnoreCase compares: a string's own folding makes ss of ß. */
+  private static String folded(String label) {
+    char[] letters = label.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      letters[i] = Character.toLowerCase(Character.toUpperCase(letters[i]));
+    }
+    return new String(letters);
   }
 }

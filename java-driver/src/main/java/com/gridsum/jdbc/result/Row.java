@@ -24,6 +24,7 @@ final class Row {
 
   private long[] cells;
   private byte[] bytes;
+  private char[] units;
   private int base;
   private int nullsAt;
 
@@ -40,6 +41,7 @@ final class Row {
   void attach(Slice slice) {
     cells = slice.cells;
     bytes = slice.bytes;
+    units = slice.units;
   }
 
   void moveTo(int index) {
@@ -70,50 +72,53 @@ final class Row {
   }
 
   /** The text as the application sees it, cut to the maximum field size. */
-  @SuppressWarnings("deprecation") // That constructor is the one that copies without decoding.
   String string(int column) {
-    long reference = whole(column);
-    int length = visibleLength(column, reference);
-    return reference < 0
-        ? new String(bytes, 0, offset(reference), length)
-        : new String(bytes, offset(reference), length, UTF_8);
+    return maxFieldSize == Integer.MAX_VALUE
+        ? uncutString(column)
+        : new String(binary(column), UTF_8);
   }
 
   /** The bytes as the application sees them, cut to the maximum field size. */
   byte[] binary(int column) {
-    long reference = whole(column);
-    return copy(reference, visibleLength(column, reference));
+    byte[] all = uncutBytes(column);
+    return all.length <= maxFieldSize ? all : Arrays.copyOf(all, cutLength(column, all));
   }
 
   /** The text to convert from. It is never cut, since half a number is another number. */
   String trimmedText(int column) {
+    return uncutString(column).trim();
+  }
+
+  @SuppressWarnings("deprecation") // That constructor is the one that copies without decoding.
+  private String uncutString(int column) {
     long reference = whole(column);
-    return new String(bytes, offset(reference), (int) reference, UTF_8).trim();
+    int length = (int) reference;
+    if (reference < 0) {
+      return new String(bytes, 0, offset(reference), length);
+    }
+    return length < 0
+        ? new String(units, offset(reference), length & Integer.MAX_VALUE)
+        : new String(bytes, offset(reference), length, UTF_8);
   }
 
   byte[] uncutBytes(int column) {
     long reference = whole(column);
-    return copy(reference, (int) reference);
-  }
-
-  private byte[] copy(long reference, int length) {
-    return Arrays.copyOfRange(bytes, offset(reference), offset(reference) + length);
+    int length = (int) reference;
+    return length < 0
+        ? uncutString(column).getBytes(UTF_8)
+        : Arrays.copyOfRange(bytes, offset(reference), offset(reference) + length);
   }
 
   private static int offset(long reference) {
     return (int) (reference >>> 32) & Integer.MAX_VALUE;
   }
 
-  private int visibleLength(int column, long reference) {
-    return (int) reference <= maxFieldSize ? (int) reference : cutLength(column, reference);
-  }
-
-  private int cutLength(int column, long reference) {
+  private int cutLength(int column, byte[] all) {
     if (kind(column) != Kind.STRING) {
-      return kind(column) == Kind.BINARY ? maxFieldSize : (int) reference;
+      return kind(column) == Kind.BINARY ? maxFieldSize : all.length;
     }
     int length = maxFieldSize;
-    while (length > 0 && isInsideCharacter(bytes[offset(reference) + length])) {
+    while (length > 0 && isInsideCharacter(all[length])) {
       length--;
     }
     return length;
