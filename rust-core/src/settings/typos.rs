@@ -1,6 +1,7 @@
 //! What people get wrong when they type a URL.
 
 use super::refusal;
+use super::secrets::is_secret;
 use super::table::{Setting, all_names};
 use super::url::Item;
 use crate::error::Result;
@@ -32,7 +33,10 @@ fn check_swallowed(item: &Item<'_>, glue: &str, counts: fn(&str) -> bool) -> Res
     };
     let swallowed = parts.find_map(|part| {
         let names = all_names().filter(|name| ends_with(part.trim_end(), name) && counts(name));
-        names.max_by_key(|name| name.len())
+        let word = part.trim_end().rsplit([' ', ',', '&']).next();
+        // The table cannot list every name that holds a secret.
+        let secret = word.filter(|word| glue.is_empty() && is_secret(word));
+        names.max_by_key(|name| name.len()).or(secret)
     });
     swallowed.map_or(Ok(()), |name| {
         Err(refusal(format!(
