@@ -13,6 +13,22 @@ public final class DriverLog {
     return Logger.getLogger(NAME);
   }
 
+  /**
+   * Starts java.util.logging on another thread. That takes about as long as unpacking the library,
+   * and the first connection would wait for it to hand over its first record.
+   */
+  static void prepare() {
+    Thread starter =
+        new Thread("gs-jdbc-log") {
+          @Override
+          public void run() {
+            logger();
+          }
+        };
+    starter.setDaemon(true);
+    starter.start();
+  }
+
   static void publish() {
     char[] records = Native.takeRecords();
     if (records == null) {

@@ -2,8 +2,10 @@ package com.gridsum.jdbc.bridge;
 
 import com.gridsum.jdbc.Version;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
@@ -22,6 +24,10 @@ import java.util.concurrent.ThreadLocalRandom;
 final class Library {
   private static final String FILE_PROPERTY = "gs.jdbc.library.file";
   private static final String FOLDER_PROPERTY = "gs.jdbc.library.folder";
+  private static final String COPY_PREFIX = "gs-jdbc-";
+
+  /** A younger copy may be one that another JVM has yet to load. */
+  private static final long LEFTOVER_AGE_MILLIS = 60_000;
 
   private static volatile boolean loaded;
 
@@ -37,6 +43,7 @@ final class Library {
     if (loaded) {
       return;
     }
+    DriverLog.prepare();
     String file = System.getProperty(FILE_PROPERTY);
     try {
       if (file == null) {
@@ -62,7 +69,12 @@ final class Library {
       try (InputStream packed = Library.class.getResourceAsStream(platform + "/" + name)) {
         if (packed == null) {
           throw failure(
-              "is not in this jar for " + platform + "; run mvn package on that platform", null);
+              "is not in this jar for "
+                  + platform
+                  + "; run mvn package on that platform, or run cargo build --release there and"
+                  + " name the library in the system property "
+                  + FILE_PROPERTY,
+              null);
         }
         loadCopy(packed, new File(folder).toPath().toAbsolutePath(), name);
         return;
@@ -104,18 +116,46 @@ final class Library {
    */
   private static void loadCopy(InputStream packed, Path parent, String name) throws IOException {
     long unique = ThreadLocalRandom.current().nextLong();
-    Path folder = parent.resolve("gs-jdbc-" + Long.toHexString(unique));
+    Path folder = parent.resolve(COPY_PREFIX + Long.toHexString(unique));
     Files.createDirectory(folder, ownerOnly());
     File file = folder.resolve(name).toFile();
     try {
-      Files.copy(packed, file.toPath());
+      copy(packed, file);
       System.load(file.getPath());
     } finally {
-      // Windows keeps a loaded library's file.
-      file.delete();
-      if (!folder.toFile().delete()) {
-        folder.toFile().deleteOnExit();
-        file.deleteOnExit();
+      if (!delete(folder.toFile(), name)) {
+        deleteLeftovers(parent.toFile(), name);
+      }
+    }
+  }
+
+  /** Files.copy would first load the JDK's channels, and then write 8 KB at a time. */
+  private static void copy(InputStream packed, File file) throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    try (OutputStream out = new FileOutputStream(file)) {
+      for (int count; (count = packed.read(buffer)) >= 0; ) {
+        out.write(buffer, 0, count);
+      }
+    }
+  }
+
+  private static boolean delete(File folder, String name) {
+    new File(folder, name).delete();
+    return folder.delete();
+  }
+
+  /**
+   * Windows keeps a loaded library's file until its process has ended, which is after every
+   * shutdown hook. So each JVM deletes the copies of earlier ones; those in use refuse.
+   */
+  private static void deleteLeftovers(File parent, String name) {
+    File[] all = parent.listFiles();
+    long newest = System.currentTimeMillis() - LEFTOVER_AGE_MILLIS;
+    for (File other : all == null ? new File[0] : all) {
+      if (other.getName().startsWith(COPY_PREFIX)
+          && new File(other, name).isFile()
+          && other.lastModified() < newest) {
+        delete(other, name);
       }
     }
   }
