@@ -1,19 +1,35 @@
 package com.gridsum.jdbc.tests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.HiveHandler;
+import com.gridsum.jdbc.fixtures.Jdks;
 import com.gridsum.jdbc.fixtures.ScriptedServer;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
+import java.util.function.UnaryOperator;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Other ways in which applications come by the driver. */
 class LoadingTest {
@@ -45,13 +61,121 @@ class LoadingTest {
     assertEquals(List.of(), List.of(temp.toFile().list()));
   }
 
+  @Test
+  void twoClassLoadersUseItAtOnce() throws Exception {
+    ChildJvm.Exit exit =
+        ChildJvm.of(TwoApplications.class).run(server.url(), DriverJar.path().toString());
+    assertEquals(List.of("distinct true", "1", "1", "1"), exit.output().lines().toList());
+  }
+
+  /** Moving to a package of the same length keeps class files valid, with no library's help. */
+  @ParameterizedTest
+  @ValueSource(strings = {"com/gridsum", "application"})
+  void itWorksFromAFatJarInItsOwnPackageOrAnother(String target, @TempDir Path folder)
+      throws Exception {
+    UnaryOperator<String> move =
+        text ->
+            text.replace("com/gridsum", target).replace("com.gridsum", target.replace('/', '.'));
+    String main = OneRow.class.getName().replace('.', '/') + ".class";
+    Path fat = folder.resolve("fat.jar");
+    try (ZipFile driver = new ZipFile(DriverJar.path().toFile());
+        ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(fat))) {
+      for (ZipEntry entry : driver.stream().toList()) {
+        pack(entry.getName(), driver.getInputStream(entry).readAllBytes(), move, out);
+      }
+      pack(main, Files.readAllBytes(ChildJvm.locationOf(OneRow.class).resolve(main)), move, out);
+    }
+    ChildJvm jvm = ChildJvm.named(move.apply(OneRow.class.getName())).classPath(fat);
+    assertEquals("1", jvm.run(server.url()).output());
+  }
+
+  private static void pack(
+      String name, byte[] bytes, UnaryOperator<String> move, ZipOutputStream out) throws Exception {
+    out.putNextEntry(new ZipEntry(move.apply(name)));
+    out.write(
+        name.endsWith(".class")
+            ? move.apply(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1)
+            : bytes);
+  }
+
+  /** Not every system lets a user mount, even in a namespace of the test's own. */
+  @Tag("full")
+  @ParameterizedTest
+  @ValueSource(strings = {"noexec", "ro"})
+  void aTempFolderMountedSoIsPassedOver(String option, @TempDir Path home) throws Exception {
+    Path temp = Files.createDirectory(home.resolve("temp"));
+    String script =
+        """
+        #!/bin/sh
+        exec unshare --map-root-user --mount sh -c \\
+          'mount -t tmpfs -o %s none "$0" && exec "$@"' '%s' '%s' "$@"
+        """;
+    Path java =
+        Files.writeString(home.resolve("java"), script.formatted(option, temp, ChildJvm.JAVA));
+    assertTrue(java.toFile().setExecutable(true));
+    ChildJvm jvm =
+        DriverJar.jvmFor(OneRow.class)
+            .java(java.toString())
+            .flags("-Djava.io.tmpdir=" + temp, "-Duser.home=" + home);
+    assertEquals("1", jvm.run(server.url()).output());
+
+    String refusal = jvm.flags("-Dgs.jdbc.library.folder=" + temp).run(server.url()).stderr();
+    assertTrue(refusal.contains("a folder that may be written to and executed from"), refusal);
+  }
+
+  @Tag("full")
+  @Test
+  void java8And25LoadItWithoutAWarning() throws Exception {
+    String jar = DriverJar.path().toString();
+    String check = "com.gridsum.jdbc.check.Main";
+    for (ChildJvm jvm :
+        List.of(
+            ChildJvm.named(check).classPath(DriverJar.path()).java(Jdks.java8()),
+            DriverJar.jvmFor(OneRow.class)
+                .java(Jdks.java25())
+                .flags("--enable-native-access=ALL-UNNAMED"),
+            ChildJvm.of(OneRow.class)
+                .java(Jdks.java25())
+                .flags("--module-path=" + jar, "--add-modules=com.gridsum.jdbc")
+                .flags("--enable-native-access=com.gridsum.jdbc"))) {
+      ChildJvm.Exit exit = jvm.run(server.url());
+      assertEquals("", exit.stderr());
+      assertTrue(exit.output().matches("(?s)1|.*\\| 1 +\\|.*"), exit.output());
+    }
+  }
+
+  /** The second goes on after the first has ended. */
+  static final class TwoApplications {
+    private TwoApplications() {}
+
+    public static void main(String[] args) throws Exception {
+      Connection first = connect(args[0], args[1]);
+      Connection second = connect(args[0], args[1]);
+      System.out.println("distinct " + (first.getClass() != second.getClass()));
+      OneRow.print(first);
+      OneRow.print(second);
+      first.close();
+      OneRow.print(second);
+    }
+
+    private static Connection connect(String url, String jar) throws Exception {
+      URL[] path = {Path.of(jar).toUri().toURL()};
+      ClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader());
+      Class<?> driver = loader.loadClass("org.apache.hive.jdbc.HiveDriver");
+      return ((Driver) driver.getConstructor().newInstance()).connect(url, new Properties());
+    }
+  }
+
   /** It names no driver class, and leaves its connection open. */
   static final class OneRow {
     private OneRow() {}
 
     public static void main(String[] args) throws SQLException {
-      ResultSet rows =
-          DriverManager.getConnection(args[0]).createStatement().executeQuery("select 1");
+      print(DriverManager.getConnection(args[0]));
+    }
+
+    static void print(Connection connection) throws SQLException {
+      ResultSet rows = connection.createStatement().executeQuery("select 1");
       while (rows.next()) {
         System.out.println(rows.getInt(1));
       }

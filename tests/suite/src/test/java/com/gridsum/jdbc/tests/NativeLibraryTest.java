@@ -111,6 +111,27 @@ class NativeLibraryTest {
   }
 
   @Test
+  void onAPlatformThatTheJarLacksTheErrorNamesItAndTheRemedy() throws Exception {
+    ChildJvm jvm =
+        DriverJar.jvmFor(LeavesAllOpen.class).flags("-Dos.name=Linux", "-Dos.arch=ppc64le");
+    String error = jvm.run(server.url()).stderr();
+    for (String part : List.of("for linux-ppc64le", "mvn package", "gs.jdbc.library.file")) {
+      assertTrue(error.contains(part), error);
+    }
+  }
+
+  @Test
+  void theJarHoldsTheLicencesOfTheCratesInTheLibrary() throws Exception {
+    try (JarFile jar = new JarFile(DriverJar.path().toFile())) {
+      InputStream notices = jar.getInputStream(jar.getEntry("META-INF/THIRD-PARTY.txt"));
+      String text = new String(notices.readAllBytes(), UTF_8);
+      for (String part : List.of("= ring v", "= thrift v", "Tokio Contributors")) {
+        assertTrue(text.contains(part), part);
+      }
+    }
+  }
+
+  @Test
   void aPropertyCanNameAReadyLibrary() throws Exception {
     Path library = folder.resolve(System.mapLibraryName("ready"));
     try (JarFile jar = new JarFile(DriverJar.path().toFile())) {
