@@ -67,6 +67,16 @@ async fn stop_if_still_idle(granted: u64) {
     }
 }
 
+/// Runs `work` as a task of its own, so that the caller's timeouts hold even while it blocks.
+pub async fn apart<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    let task = tokio::spawn(work);
+    let _stops = scopeguard::guard(task.abort_handle(), |task| task.abort());
+    task.await
+        .map_err(|cause| Error::new(Kind::Internal, cause.to_string()))?
+}
+
 fn start() -> Result<Runtime> {
     let cores = available_parallelism().map_or(1, NonZero::get);
     // The other half of the cores is for the application threads that read what the workers decode.

@@ -14,6 +14,7 @@ use super::http::{Cookies, Http};
 use super::{Carrier, Channel, Context, Framing, Link, sasl, tls, unreachable};
 use crate::error::Result;
 use crate::host::off_runtime;
+use crate::runtime::apart;
 use crate::settings::{Address, Mechanism, Settings, Tls};
 
 /// Below the idle limit of common firewalls and balancers.
@@ -59,7 +60,9 @@ impl Route {
             ));
         }
         if self.settings.is_http() {
-            return Ok(Link::over(Carrier::Http(Box::new(Http::new(self)?)), self));
+            let route = self.clone();
+            let http = apart(async move { Http::new(&route).map(Box::new) }).await?;
+            return Ok(Link::over(Carrier::Http(http), self));
         }
         self.sign_in(self.dial().await?).await
     }
@@ -115,12 +118,13 @@ pub(super) async fn open_channel(
             output: Box::new(output),
         });
     };
-    let handshake = async {
-        let name = ServerName::try_from(address.host.clone()).map_err(unreachable)?;
-        let connector = TlsConnector::from(Arc::new(tls::client_config(tls, &context.host)?));
+    let name = ServerName::try_from(address.host.clone()).map_err(unreachable)?;
+    let host = context.host.clone();
+    let handshake = apart(async move {
+        let connector = TlsConnector::from(Arc::new(tls::client_config(tls, &host)?));
         let secured = connector.connect(name, stream).await;
         secured.map_err(|cause| unreachable(format!("TLS failed: {}", tls::explain(&cause))))
-    };
+    });
     let (input, output) =
         tokio::io::split(context.steps.timed("TLS", &address.host, handshake).await?);
     Ok(Channel {

@@ -101,6 +101,7 @@ pub fn explain(cause: &io::Error) -> String {
 }
 
 /// rustls calls back without `async`, so each call first hands this thread's other work to another.
+/// Its own task still blocks, so that must not be one that keeps a timeout.
 #[derive(Clone)]
 struct Jvm {
     tls: Tls,
