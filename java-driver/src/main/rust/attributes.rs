@@ -1,12 +1,11 @@
 //! The natives of a connection's database, catalog, client information and tokens.
 
-use gs_core::connection::Job;
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jboolean, jlong};
 
 use crate::fault::Result;
-use crate::handles::{self, register_job};
+use crate::handles::{self, silent_job, text_job};
 use crate::packet::{Reader, Writer};
 
 crate::natives! {
@@ -21,12 +20,6 @@ crate::natives! {
     fn native_sql(connection: jlong, sql: jchar[]) -> jlong;
 }
 
-fn text_job(job: Job<String>) -> jlong {
-    register_job(job, |packet, text| {
-        packet.text(&text);
-    })
-}
-
 fn schema<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jlong> {
     Ok(text_job(handles::connection(connection)?.schema()))
 }
@@ -38,9 +31,8 @@ fn set_schema<'l>(
     name: JCharArray<'l>,
 ) -> Result<jlong> {
     let name = Reader::new(env, &name)?.text()?;
-    Ok(register_job(
+    Ok(silent_job(
         handles::connection(connection)?.set_schema(name),
-        |_, ()| {},
     ))
 }
 
@@ -55,9 +47,8 @@ fn set_catalog<'l>(
     name: JCharArray<'l>,
 ) -> Result<jlong> {
     let name = Reader::new(env, &name)?.text()?;
-    Ok(register_job(
+    Ok(silent_job(
         handles::connection(connection)?.set_catalog(name),
-        |_, ()| {},
     ))
 }
 
@@ -73,9 +64,8 @@ fn set_client_info<'l>(
     pairs: JCharArray<'l>,
 ) -> Result<jlong> {
     let info = Reader::new(env, &pairs)?.pairs()?.into_iter().collect();
-    Ok(register_job(
+    Ok(silent_job(
         handles::connection(connection)?.set_client_info(info),
-        |_, ()| {},
     ))
 }
 
@@ -109,8 +99,7 @@ fn update_token<'l>(
     renew: jboolean,
 ) -> Result<jlong> {
     let token = Reader::new(env, &token)?.text()?;
-    Ok(register_job(
+    Ok(silent_job(
         handles::connection(connection)?.update_token(token, renew),
-        |_, ()| {},
     ))
 }

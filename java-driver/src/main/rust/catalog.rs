@@ -5,7 +5,7 @@ use jni::objects::{JCharArray, JClass};
 use jni::sys::jlong;
 
 use crate::fault::Result;
-use crate::handles::{self, register_job};
+use crate::handles::{self, text_job};
 use crate::packet::Reader;
 use crate::request::register_execution;
 
@@ -22,9 +22,7 @@ fn ask_fact<'l>(
 ) -> Result<jlong> {
     let name = Reader::new(env, &request)?.text()?;
     let job = handles::connection(connection)?.fact(&name)?;
-    Ok(register_job(job, |packet, text| {
-        packet.text(&text);
-    }))
+    Ok(text_job(job))
 }
 
 fn start_listing<'l>(

@@ -10,7 +10,7 @@ use jni::objects::{JCharArray, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
-use crate::handles::{self, Object, millis, register, register_job};
+use crate::handles::{self, Object, millis, register, register_job, silent_job};
 use crate::host::Callee;
 use crate::packet::{Reader, Writer};
 
@@ -109,7 +109,7 @@ fn open<'l>(
     login_seconds: jint,
 ) -> Result<jlong> {
     let job = handles::connection(connection)?.open(seconds(login_seconds));
-    Ok(register_job(job, |_, ()| {}))
+    Ok(silent_job(job))
 }
 
 fn identity<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<JCharArray<'l>> {
@@ -177,10 +177,7 @@ fn rollback<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<()>
 }
 
 fn close<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jlong> {
-    Ok(register_job(
-        handles::connection(connection)?.close(),
-        |_, ()| {},
-    ))
+    Ok(silent_job(handles::connection(connection)?.close()))
 }
 
 /// Aborting a closed connection does nothing.

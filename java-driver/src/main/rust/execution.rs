@@ -9,7 +9,7 @@ use jni::objects::{JByteArray, JCharArray, JClass, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
-use crate::handles::{self, millis, register_job};
+use crate::handles::{self, millis, register_job, silent_job};
 use crate::packet::Writer;
 
 const NOT_YET: jlong = -1;
@@ -54,7 +54,7 @@ fn fetch_log<'l>(
     lines: jint,
 ) -> Result<jlong> {
     let job = handles::execution(execution)?.fetch_log(from_start, lines as u64);
-    Ok(register_job(job, |_, ()| {}))
+    Ok(silent_job(job))
 }
 
 fn take_log<'l>(env: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<JCharArray<'l>> {

@@ -43,6 +43,16 @@ pub fn register_job<T: Send + 'static>(job: Job<T>, write: fn(&mut Writer, T)) -
     })))
 }
 
+pub fn text_job(job: Job<String>) -> jlong {
+    register_job(job, |packet, text| {
+        packet.text(&text);
+    })
+}
+
+pub fn silent_job(job: Job<()>) -> jlong {
+    register_job(job, |_, ()| {})
+}
+
 fn key(handle: jlong) -> DefaultKey {
     KeyData::from_ffi(handle as u64).into()
 }
