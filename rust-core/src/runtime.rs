@@ -77,6 +77,15 @@ pub async fn apart<T: Send + 'static>(
         .map_err(|cause| Error::new(Kind::Internal, cause.to_string()))?
 }
 
+/// Long work first hands this thread's other tasks to another: they are other connections'.
+pub fn in_proportion_to<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    const LONG: usize = 256 << 10;
+    if bytes < LONG {
+        return work();
+    }
+    tokio::task::block_in_place(work)
+}
+
 fn start() -> Result<Runtime> {
     let cores = available_parallelism().map_or(1, NonZero::get);
     // The other half of the cores is for the application threads that read what the workers decode.
@@ -92,4 +101,23 @@ fn start() -> Result<Runtime> {
                 format!("Could not start the driver's threads: {cause}"),
             )
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_work_does_not_hold_up_the_only_worker() {
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .build()
+            .unwrap();
+        let waiting = runtime.spawn(async {
+            let (sender, receiver) = std::sync::mpsc::channel();
+            tokio::spawn(async move { sender.send("ran") });
+            in_proportion_to(1 << 20, || receiver.recv_timeout(Duration::from_secs(30)))
+        });
+        assert_eq!(runtime.block_on(waiting).unwrap(), Ok("ran"));
+    }
 }

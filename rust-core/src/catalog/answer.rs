@@ -79,6 +79,10 @@ impl Answer {
         self.check_room(0)
     }
 
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
     fn check_room(&self, more: usize) -> Result<()> {
         if self.held + more <= self.limit {
             return Ok(());

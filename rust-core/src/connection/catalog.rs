@@ -8,6 +8,7 @@ use super::run::{Run, lay_out};
 use super::{Connection, Execution, Job, Options};
 use crate::catalog::{Answer, Question, Source, TableName};
 use crate::error::{Error, Kind, Result};
+use crate::runtime::in_proportion_to;
 use crate::session::{Begun, Fact, Session, refuses_keys};
 use crate::sql::Effect;
 use crate::wire::{
@@ -47,7 +48,7 @@ impl Connection {
                 };
                 let layout = Arc::new(answer.layout());
                 feed.announce(Outcome::Rows(layout.clone()));
-                for set in answer.finish() {
+                for set in in_proportion_to(answer.held(), || answer.finish()) {
                     lay_out(&layout, &set, set.rows(), &feed).await?;
                 }
                 Ok(())

@@ -7,6 +7,7 @@ use super::feed::{Feed, Outcome};
 use super::run::Run;
 use super::{Connection, Execution, Job, Options};
 use crate::error::{Kind, Result};
+use crate::runtime::in_proportion_to;
 use crate::session::Begun;
 use crate::settings::Key;
 use crate::sql::{self, Effect, Statement, Syntax, Value};
@@ -29,7 +30,9 @@ impl Connection {
                 run.connection
                     .prepare(&sql, values.as_ref(), options.escapes, syntax)?;
             if has_values {
-                statement = sql::for_bound_values(statement, syntax);
+                statement = in_proportion_to(statement.text.len(), || {
+                    sql::for_bound_values(statement, syntax)
+                });
             }
             run.statement(&statement, &feed).await
         })
@@ -69,17 +72,19 @@ impl Connection {
         syntax: Syntax,
     ) -> Result<Statement> {
         let bound = values
-            .map(|values| sql::bind(sql, values, syntax))
+            .map(|values| in_proportion_to(sql.len(), || sql::bind(sql, values, syntax)))
             .transpose()?;
         let sql = bound.as_deref().unwrap_or(sql);
         if self.settings().text(Key::Mode).is_some() {
             return Statement::verbatim(sql);
         }
-        let statement = Statement::parse(sql, syntax.dialect)?;
-        if !escapes || statement.is_command || !sql.contains('{') {
-            return Ok(statement);
-        }
-        Statement::parse(&sql::translate_escapes(sql, syntax)?, syntax.dialect)
+        in_proportion_to(sql.len(), || {
+            let statement = Statement::parse(sql, syntax.dialect)?;
+            if !escapes || statement.is_command || !sql.contains('{') {
+                return Ok(statement);
+            }
+            Statement::parse(&sql::translate_escapes(sql, syntax)?, syntax.dialect)
+        })
     }
 }
 
