@@ -4,19 +4,13 @@
 
 #![forbid(unsafe_code)]
 
-pub use gs_decode::error;
+pub use gs_decode::{batch, complex, error, wire};
 
 pub mod settings;
 
 pub mod sql;
 
-pub use gs_decode::wire;
-
-pub use gs_decode::batch;
-
 pub mod catalog;
-
-pub use gs_decode::complex;
 
 pub mod policy;
 

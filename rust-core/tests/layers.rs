@@ -29,14 +29,19 @@ fn roots_named_in(path: &Path, depth: usize) -> Vec<(String, String)> {
 
 #[test]
 fn imports_run_one_way_through_the_layers() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    check("decode/src", "batch");
+    check("src", "connection");
+}
+
+fn check(folder: &str, known_layer: &str) {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let root = fs::read_to_string(source.join("lib.rs")).unwrap();
     let layers: Vec<&str> = root
         .lines()
         .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "))
         .filter_map(|rest| rest.strip_suffix(';'))
         .collect();
-    assert!(layers.contains(&"connection"), "{layers:?}");
+    assert!(layers.contains(&known_layer), "{layers:?}");
     let mut backwards = Vec::new();
     for (at, layer) in layers.iter().enumerate() {
         let named = [layer.to_string(), format!("{layer}.rs")]

@@ -94,6 +94,7 @@ fn parse(bytes: &[u8]) -> Result<BTreeMap<Key, Value>> {
         let (name, value) = match line.map(|line| line.consume_content()) {
             Ok(LineContent::KVPair(name, value)) => (name, Some(value)),
             Ok(LineContent::Comment(_)) => continue,
+            // The crate promises nothing after an error; a test holds it to going on with the next line.
             Err(fault) => {
                 let line = fault
                     .line_number()

@@ -7,6 +7,7 @@ use chrono::{DateTime, Datelike, NaiveDateTime};
 
 use super::strings::quote;
 use super::{Dialect, Syntax};
+use crate::batch::Decimal;
 use crate::error::{Error, Kind, Result};
 
 const MOST_DIGITS: usize = 38;
@@ -203,17 +204,21 @@ fn decimal(signed: &str, scale: i32) -> Result<(String, usize, usize)> {
     }
     digits += &"0".repeat(-scale.min(0) as usize);
     let scale = scale.max(0) as usize;
-    let padded = format!("{digits:0>0$}", scale + 1);
-    let (whole, fraction) = padded.split_at(padded.len() - scale);
-    let (sign, point) = (
-        sign(signed.starts_with('-')),
-        if scale > 0 { "." } else { "" },
-    );
-    Ok((
-        format!("{sign}{whole}{point}{fraction}"),
-        precision as usize,
-        scale,
-    ))
+    let unscaled = if digits.is_empty() {
+        Ok(0)
+    } else {
+        digits.parse::<i128>()
+    };
+    let unscaled = unscaled.map_err(|_| too_long())?;
+    let decimal = Decimal {
+        unscaled: if signed.starts_with('-') {
+            -unscaled
+        } else {
+            unscaled
+        },
+        scale: scale as u32,
+    };
+    Ok((decimal.to_plain(), precision as usize, scale))
 }
 
 fn first_year(dialect: Dialect) -> i32 {

@@ -27,7 +27,7 @@ pub use merge::{Group, merge_batch};
 pub use script::split_script;
 pub use shape::shape;
 pub use statement::{Effect, LONGEST_STATEMENT, Statement};
-pub use strings::quote_name;
+pub use strings::{quote, quote_name, quote_name_for_any};
 pub use syntax::Syntax;
 
 use crate::error::{Error, Kind};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Dialect, bad_sql};
-use crate::error::Result;
+use crate::error::{Error, Kind, Result};
 
 /// A literal that every dialect reads as exactly `text`.
 ///
@@ -56,10 +56,7 @@ pub fn unquote(token: &str) -> String {
 
 /// A name that stays a name. One that is already in backticks is taken as written.
 pub fn quote_name(name: &str, dialect: Dialect) -> Result<String> {
-    let bare = name
-        .strip_prefix('`')
-        .and_then(|name| name.strip_suffix('`'));
-    let name = bare.filter(|bare| !bare.contains('`')).unwrap_or(name);
+    let name = without_backticks(name);
     let is_inexpressible = match dialect {
         Dialect::Impala => name.contains(['`', '\\']),
         Dialect::Hive | Dialect::Spark => name.contains("${"),
@@ -69,7 +66,34 @@ pub fn quote_name(name: &str, dialect: Dialect) -> Result<String> {
             "The name '{name}' cannot be written in this server's SQL"
         )));
     }
-    Ok(format!("`{}`", name.replace('`', "``")))
+    Ok(in_backticks(name))
+}
+
+/// As [`quote_name`], where the server is not known. Unless `always`, a plain word stays as it is.
+pub fn quote_name_for_any(name: &str, always: bool) -> Result<String> {
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_word && !always {
+        return Ok(name.to_owned());
+    }
+    // Inside backticks, Impala reads a backslash as an escape and the others expand variables.
+    let bare = without_backticks(name);
+    if bare.is_empty() || bare.contains(['\\', '\0']) || bare.contains("${") {
+        let message = format!("The name '{name}' cannot be quoted safely");
+        return Err(Error::new(Kind::BadValue, message));
+    }
+    Ok(in_backticks(bare))
+}
+
+fn without_backticks(name: &str) -> &str {
+    let bare = name
+        .strip_prefix('`')
+        .and_then(|name| name.strip_suffix('`'));
+    bare.filter(|bare| !bare.contains('`')).unwrap_or(name)
+}
+
+fn in_backticks(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ mod packet;
 #[cfg(windows)]
 mod pin;
 mod request;
+mod sql_text;
 mod values;
 
 use std::ffi::c_void;
@@ -82,6 +83,7 @@ fn register(env: &mut Env<'_>) -> jni::errors::Result<()> {
         handles::NATIVES,
         logging::NATIVES,
         request::NATIVES,
+        sql_text::NATIVES,
     ];
     for natives in all {
         // SAFETY: `native_method!` derives each signature from its function, and all are static,

@@ -8,3 +8,4 @@ mod words;
 
 pub use column::{Column, ColumnKind};
 pub use layout::{Layout, Slice};
+pub use scalars::Decimal;

@@ -2,6 +2,7 @@ package com.gridsum.jdbc.bind;
 
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.bridge.Parameter;
+import com.gridsum.jdbc.bridge.Streams;
 import java.io.InputStream;
 import java.io.Reader;
 import java.lang.reflect.Array;

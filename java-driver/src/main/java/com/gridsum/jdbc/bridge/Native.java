@@ -25,6 +25,14 @@ final class Native {
   /** Lets a test see what becomes of a fault in the library. */
   static native void panicWith(char[] why) throws SQLException;
 
+  // SQL that needs no connection.
+
+  static native int longestStatement();
+
+  static native char[] quoteLiteral(char[] text) throws SQLException;
+
+  static native char[] quoteName(char[] name, boolean always) throws SQLException;
+
   // conf.properties.
 
   static native void loadConf(char[] nameAndBytes) throws SQLException;

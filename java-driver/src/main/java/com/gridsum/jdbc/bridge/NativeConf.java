@@ -1,6 +1,5 @@
 package com.gridsum.jdbc.bridge;
 
-import com.gridsum.jdbc.bind.Streams;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

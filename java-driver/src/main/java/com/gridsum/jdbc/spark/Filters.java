@@ -1,7 +1,8 @@
 package com.gridsum.jdbc.spark;
 
-import com.gridsum.jdbc.Quoting;
+import com.gridsum.jdbc.bridge.NativeQuoting;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.connector.expressions.Expression;
@@ -50,6 +51,10 @@ final class Filters {
       // An exponent would make it a double.
       return ((BigDecimal) value).toPlainString();
     }
-    return value instanceof String ? Quoting.literal((String) value) : null;
+    try {
+      return value instanceof String ? NativeQuoting.literal((String) value) : null;
+    } catch (SQLException e) {
+      throw Undeclared.raise(e);
+    }
   }
 }

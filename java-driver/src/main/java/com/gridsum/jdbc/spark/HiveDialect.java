@@ -1,6 +1,6 @@
 package com.gridsum.jdbc.spark;
 
-import com.gridsum.jdbc.Quoting;
+import com.gridsum.jdbc.bridge.NativeQuoting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -38,7 +38,11 @@ public class HiveDialect extends JdbcDialect {
   /** The servers read Spark's double quotes as a string, which puts the name in every row. */
   @Override
   public String quoteIdentifier(String name) {
-    return Quoting.name(name);
+    try {
+      return NativeQuoting.name(name, true);
+    } catch (SQLException e) {
+      throw Undeclared.raise(e);
+    }
   }
 
   @Override

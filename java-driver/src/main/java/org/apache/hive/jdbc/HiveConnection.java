@@ -1,8 +1,8 @@
 package org.apache.hive.jdbc;
 
-import com.gridsum.jdbc.BaseConnection;
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.Warnings;
+import com.gridsum.jdbc.base.BaseConnection;
 import com.gridsum.jdbc.bridge.NativeConnection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;

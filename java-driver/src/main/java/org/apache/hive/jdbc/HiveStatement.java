@@ -1,8 +1,8 @@
 package org.apache.hive.jdbc;
 
-import com.gridsum.jdbc.BaseStatement;
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.Warnings;
+import com.gridsum.jdbc.base.BaseStatement;
 import com.gridsum.jdbc.bridge.NativeCatalog;
 import com.gridsum.jdbc.bridge.NativeExecution;
 import com.gridsum.jdbc.bridge.Outcome;

@@ -1,7 +1,5 @@
 package org.apache.hive.jdbc;
 
-import com.gridsum.jdbc.BaseDriver;
-
 /** The driver, under the name that programs written for Gridsum's GS-JDBC load. */
 public class ImpalaDriver extends BaseDriver {
   static {

@@ -20,15 +20,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.hive.jdbc.HiveDataSource;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
+import org.apache.hive.service.rpc.thrift.TOpenSessionResp;
+import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,6 +104,31 @@ class BackupRulesTest {
       PreparedStatement statement = connection.prepareStatement("select slow");
       assertEquals(1, Checks.readCounting(cutUnderASlowQuery(statement).result()));
       assertSays("Reconnected to " + backupAddress, statement.getWarnings());
+    }
+  }
+
+  @Test
+  void anOldHiveGetsTheStateWithoutBlockComments() throws Exception {
+    String create = "create temporary macro m() /* why */ 1";
+    String blanked = create.replace("/* why */", "         ");
+    first.on(create, Answer.update(0));
+    HiveHandler old =
+        new HiveHandler() {
+          @Override
+          public TOpenSessionResp openSession(TOpenSessionReq request) throws TException {
+            TOpenSessionResp reply = super.openSession(request);
+            reply.setConfiguration(Map.of());
+            return reply;
+          }
+        }.on(blanked, Answer.update(0));
+    try (ScriptedServer oldServer = ScriptedServer.start(old);
+        Connection connection =
+            DriverManager.getConnection(
+                primary.url() + ";auth=plain;BACK_UP=127.0.0.1:" + oldServer.port())) {
+      connection.createStatement().execute(create);
+      kill(primary, connection);
+      assertUsable(connection);
+      assertEquals(blanked, oldServer.requests(TExecuteStatementReq.class).get(0).getStatement());
     }
   }
 

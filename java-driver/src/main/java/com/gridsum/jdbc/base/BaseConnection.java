@@ -1,5 +1,7 @@
-package com.gridsum.jdbc;
+package com.gridsum.jdbc.base;
 
+import com.gridsum.jdbc.Errors;
+import com.gridsum.jdbc.SelfWrapper;
 import com.gridsum.jdbc.result.BoundArray;
 import com.gridsum.jdbc.result.BytesLob;
 import com.gridsum.jdbc.result.TextLob;

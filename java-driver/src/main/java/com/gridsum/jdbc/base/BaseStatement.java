@@ -1,9 +1,13 @@
-package com.gridsum.jdbc;
+package com.gridsum.jdbc.base;
 
+import com.gridsum.jdbc.Errors;
+import com.gridsum.jdbc.SelfWrapper;
 import com.gridsum.jdbc.bridge.ExecutionOptions;
+import com.gridsum.jdbc.bridge.NativeQuoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 
 /** The part of a statement that needs no server: its options, and overloads. */
 public abstract class BaseStatement implements Statement, SelfWrapper {
@@ -230,7 +234,7 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
   // The next three are Java 9's, whose defaults write standard SQL that these servers misread.
 
   public String enquoteLiteral(String text) throws SQLException {
-    return Quoting.literal(text);
+    return NativeQuoting.literal(Objects.requireNonNull(text));
   }
 
   public String enquoteNCharLiteral(String text) throws SQLException {
@@ -238,15 +242,7 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
   }
 
   public String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
-    if (!alwaysQuote && name.matches("[A-Za-z]\\w*")) {
-      return name;
-    }
-    String bare = name.matches("`[^`]+`") ? name.substring(1, name.length() - 1) : name;
-    // Inside backticks, Impala reads a backslash as an escape and the others expand variables.
-    if (bare.isEmpty() || bare.contains("\\") || bare.contains("${") || bare.contains("\0")) {
-      throw Errors.badArgument("The name '" + name + "' cannot be quoted safely");
-    }
-    return Quoting.name(bare);
+    return NativeQuoting.name(Objects.requireNonNull(name), alwaysQuote);
   }
 
   static SQLException noGeneratedKeys() {

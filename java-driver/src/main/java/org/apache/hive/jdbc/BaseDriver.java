@@ -1,5 +1,8 @@
-package com.gridsum.jdbc;
+package org.apache.hive.jdbc;
 
+import com.gridsum.jdbc.ClassPathCheck;
+import com.gridsum.jdbc.Errors;
+import com.gridsum.jdbc.Version;
 import com.gridsum.jdbc.bridge.DriverLog;
 import com.gridsum.jdbc.bridge.NativeConnection;
 import java.sql.Connection;
@@ -11,7 +14,6 @@ import java.sql.SQLException;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
-import org.apache.hive.jdbc.HiveConnection;
 
 /** The one driver behind both class names. The server decides the dialect, never the class. */
 public abstract class BaseDriver implements Driver {

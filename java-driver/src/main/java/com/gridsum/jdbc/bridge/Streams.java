@@ -1,4 +1,4 @@
-package com.gridsum.jdbc.bind;
+package com.gridsum.jdbc.bridge;
 
 import com.gridsum.jdbc.Errors;
 import java.io.ByteArrayOutputStream;
@@ -8,12 +8,9 @@ import java.io.Reader;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 
-/** Reads a parameter's stream whole, since the value becomes part of the statement's text. */
+/** Reads a stream whole for the core, where a parameter becomes part of the statement's text. */
 public final class Streams {
   public static final long TO_THE_END = Long.MAX_VALUE;
-
-  /** No statement may be longer, so an endless stream is refused here. */
-  private static final int LONGEST = 100 << 20;
 
   private static final int CHUNK = 8192;
 
@@ -68,6 +65,9 @@ public final class Streams {
     if (length < 0) {
       throw Errors.badArgument("A stream's length must not be negative, but is " + length);
     }
+    Library.load();
+    // No statement may be longer, so an endless stream is refused here.
+    int longest = Native.longestStatement();
     try {
       for (long total = 0; total < length; ) {
         int read = source.keep((int) Math.min(CHUNK, length - total));
@@ -77,9 +77,10 @@ public final class Streams {
           throw new SQLDataException("The stream ended after " + total + " of " + length, "22026");
         }
         total += read;
-        if (total > LONGEST) {
+        if (total > longest) {
           throw new SQLException(
-              "The stream is longer than a statement's limit of 100 MiB", "54000");
+              "The stream is longer than a statement's limit of " + (longest >> 20) + " MiB",
+              "54000");
         }
       }
     } catch (IOException e) {
