@@ -197,7 +197,7 @@ class NativeLibraryTest {
         try {
           count += Files.readString(task.toPath().resolve("comm")).startsWith("gs-jdbc") ? 1 : 0;
         } catch (IOException ended) {
-          return driverThreads();
+          // It has ended since the listing, and no longer counts.
         }
       }
       return count;
