@@ -251,19 +251,25 @@ impl Setting {
 
     /// The settings that `name` may mean: one spelt exactly so, else all that match in any case.
     pub(super) fn named(name: &str) -> Vec<&'static Setting> {
-        let matching = |same: fn(&str, &str) -> bool| -> Vec<_> {
-            let fits = |known: &&str| match known.strip_suffix('*') {
-                Some(prefix) => name.get(..prefix.len()).is_some_and(|n| same(n, prefix)),
-                None => same(name, known),
-            };
-            TABLE.iter().filter(|s| s.names.iter().any(fits)).collect()
+        let has_name = |setting: &Setting, same: fn(&str, &str) -> bool| {
+            setting
+                .names
+                .iter()
+                .any(|known| match known.as_bytes().last() {
+                    Some(b'*') => name
+                        .get(..known.len() - 1)
+                        .is_some_and(|n| same(n, &known[..n.len()])),
+                    _ => name.len() == known.len() && same(name, known),
+                })
         };
-        let exact = matching(|a, b| a == b);
-        if exact.is_empty() {
-            matching(str::eq_ignore_ascii_case)
-        } else {
-            exact
+        let mut found: Vec<_> = TABLE
+            .iter()
+            .filter(|s| has_name(s, str::eq_ignore_ascii_case))
+            .collect();
+        if found.iter().any(|s| has_name(s, str::eq)) {
+            found.retain(|s| has_name(s, str::eq));
         }
+        found
     }
 }
 

@@ -7,10 +7,11 @@ use std::time::Duration;
 use rustls::pki_types::ServerName;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::io::BufReader;
-use tokio::net::{TcpStream, lookup_host};
+use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
 use super::http::{Cookies, Http};
+use super::names::resolve;
 use super::{Carrier, Channel, Context, Framing, Link, sasl, tls, unreachable};
 use crate::error::Result;
 use crate::host::off_runtime;
@@ -130,16 +131,6 @@ pub(super) async fn open_channel(
     Ok(Channel {
         input: BufReader::new(Box::new(input)),
         output: Box::new(output),
-    })
-}
-
-async fn resolve(address: &Address) -> Result<Vec<SocketAddr>> {
-    let found = lookup_host((address.host.as_str(), address.port)).await;
-    found.map(Iterator::collect).map_err(|cause| {
-        unreachable(format!(
-            "the host {} is unknown ({cause}); check its spelling and this machine's DNS",
-            address.host
-        ))
     })
 }
 

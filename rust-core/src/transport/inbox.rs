@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bytes::{BufMut, Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::{Framing, tls};
+use super::{Framing, buffers, tls};
 use crate::error::{Error, Kind, Result};
 use crate::host::{SaslClient, off_runtime};
 use crate::wire::{Scan, Scanner};
@@ -118,8 +118,8 @@ impl<R: AsyncRead + Unpin> Inbox<R> {
             } else {
                 coming.max(have)
             };
-            self.buffer
-                .reserve(likely.clamp(SMALLEST_READ, LARGEST_ADVANCE.max(have)));
+            let more = likely.clamp(SMALLEST_READ, LARGEST_ADVANCE.max(have));
+            buffers::reserve(&mut self.buffer, more);
         }
         let most = if self.is_framed() {
             self.frame_left

@@ -1,5 +1,6 @@
 //! Sends calls to one server and hands back its replies, in order.
 
+mod buffers;
 mod diagnosis;
 mod dial;
 mod discovery;
@@ -7,6 +8,7 @@ mod http;
 mod identity;
 mod inbox;
 mod link;
+mod names;
 mod pump;
 mod recall;
 mod sasl;

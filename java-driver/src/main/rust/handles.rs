@@ -102,9 +102,9 @@ fn poll<'l>(
 fn release<'l>(_: &mut Env<'l>, _: JClass<'l>, handle: jlong) -> Result<()> {
     let object = OBJECTS.write().remove(key(handle));
     match object {
-        Some(Object::Connection(connection)) => drop(connection.close()),
+        Some(Object::Connection(open)) if !open.is_closed() => drop(open.close()),
         Some(Object::Execution(execution)) => execution.close(),
-        Some(Object::Job(_)) | None => {}
+        Some(Object::Connection(_) | Object::Job(_)) | None => {}
     }
     Ok(())
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::column::{Column, ColumnKind};
-use super::scalars::float_as_written;
+use super::floats;
 use super::texts::{self, Place};
 use crate::error::{Error, Result};
 use crate::wire::{RowSet, Values, WireColumn};
@@ -98,7 +98,7 @@ impl Layout {
                 }
                 Values::F64(all) if self.columns[at].kind == ColumnKind::Float => {
                     numbers(all, &rows, cells, at, |b| {
-                        float_as_written(f64::from_be_bytes(b)).to_bits() as i64
+                        floats::as_written(f64::from_be_bytes(b)).to_bits() as i64
                     })
                 }
                 Values::I64(all) | Values::F64(all) => {

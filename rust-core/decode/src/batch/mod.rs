@@ -1,6 +1,8 @@
 //! A reply's columns, checked against the schema and laid out for the getters.
 
 mod column;
+mod floats;
+mod guess;
 mod layout;
 mod scalars;
 mod texts;

@@ -134,16 +134,6 @@ fn number(digits: &[u8]) -> Option<u32> {
     })
 }
 
-/// A FLOAT travels as a double. Hive sends the one nearest to the float's digits; Impala widens its
-/// bits, which would print 0.1 as 0.10000000149011612.
-pub fn float_as_written(sent: f64) -> f64 {
-    let float = sent as f32;
-    if f64::from(float) != sent {
-        return sent;
-    }
-    zmij::Buffer::new().format(float).parse().unwrap_or(sent)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -216,14 +206,6 @@ mod tests {
         fn a_decimal_survives_its_text(wide in any::<i128>(), shift in 1..127u32, scale in 0..39u32) {
             let decimal = Decimal { unscaled: wide >> shift, scale };
             prop_assert_eq!(Decimal::plain(decimal.to_plain().as_bytes()), Some(decimal));
-        }
-
-        #[test]
-        fn a_widened_float_has_the_digits_that_it_prints_with(bits in any::<u32>()) {
-            let float = f32::from_bits(bits);
-            let written = float_as_written(float.into());
-            prop_assert!(float.is_nan() && written.is_nan() || (written as f32).to_bits() == bits);
-            prop_assert_eq!(written.to_string().len(), float.to_string().len());
         }
 
         #[test]

@@ -1,13 +1,15 @@
 //! Lays out the columns that travel as text or bytes.
 //!
 //! Such a cell holds `offset << 32 | length` of its value in the slice's bytes. With [`ASCII`] set,
-//! those need no decoding. With [`UTF16`] set, it refers to the slice's units instead.
+//! those need no decoding. With [`UTF16`] set, it refers to the slice's units instead. With both,
+//! which is [`GUESSED`], it is ASCII and its bytes are followed by their [`guess`], big-endian.
 
 use std::ops::Range;
 
 use encoding_rs::mem::convert_utf8_to_utf16_without_replacement as to_utf16;
 
 use super::column::{Column, ColumnKind};
+use super::guess::guess;
 use super::layout::{SLICE_BYTES, Slice};
 use super::scalars::{Decimal, Timestamp, epoch_day};
 use super::words;
@@ -16,6 +18,7 @@ use crate::wire::Texts;
 const UNREADABLE: i64 = i64::MIN;
 const ASCII: i64 = 1 << 63;
 const UTF16: i64 = 1 << 31;
+const GUESSED: i64 = ASCII | UTF16;
 
 /// Where in each row of a slice a column's cells are.
 pub struct Place {
@@ -37,14 +40,19 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
         ..
     } = slice;
     let (span, starts) = all.span(rows);
-    // Each text comes as its length, and all the bytes up to its end.
     let each = cells
         .chunks_exact_mut(row_width)
         .zip(starts.windows(2))
         .map(|(row, ends)| {
-            let length = (ends[1] - ends[0]) as usize - Texts::PREFIX;
-            (row, &span[..(ends[1] - starts[0]) as usize], length)
+            let (upto, length) = extent(span, starts, ends);
+            (row, upto, length)
         });
+    if column.kind == ColumnKind::String
+        && span.len() <= SLICE_BYTES
+        && starts_with_a_guess(span, starts)
+    {
+        return each.for_each(|(row, upto, length)| row[at] = guessed(upto, length, bytes, units));
+    }
     // The lengths between the texts are in this check too, so long texts fail it.
     let is_ascii = span.is_ascii();
     // A value larger than a slice could double in size.
@@ -93,6 +101,34 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
 fn is_read_as_text(kind: ColumnKind) -> bool {
     use ColumnKind::{Array, Map, String, Struct, Union};
     matches!(kind, String | Array | Map | Struct | Union)
+}
+
+/// The first text that is not empty, as a NULL is, stands for the others.
+fn starts_with_a_guess(span: &[u8], starts: &[u32]) -> bool {
+    let first = starts
+        .windows(2)
+        .map(|ends| extent(span, starts, ends))
+        .find(|&(_, length)| length > 0);
+    first.is_some_and(|(upto, length)| guess(upto, length).is_some())
+}
+
+/// All the bytes up to a text's end, and its length.
+#[inline(always)]
+fn extent<'a>(span: &'a [u8], starts: &[u32], ends: &[u32]) -> (&'a [u8], usize) {
+    let length = (ends[1] - ends[0]) as usize - Texts::PREFIX;
+    (&span[..(ends[1] - starts[0]) as usize], length)
+}
+
+#[inline]
+fn guessed(upto: &[u8], length: usize, bytes: &mut Vec<u8>, units: &mut Vec<u16>) -> i64 {
+    let Some((value, detail)) = guess(upto, length) else {
+        return decoded(last(upto, length), bytes, units);
+    };
+    let cell = reference(bytes.len(), length) | GUESSED;
+    bytes.extend_from_slice(last(upto, length));
+    bytes.extend(value.to_be_bytes());
+    bytes.extend(detail.to_be_bytes());
+    cell
 }
 
 /// Spares the getter the decoding. What is not UTF-8 stays as it came, for `getBytes`.

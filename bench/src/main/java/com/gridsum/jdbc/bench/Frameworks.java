@@ -22,11 +22,12 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 /**
  * Mixed rows, mapped to objects by Spring and by MyBatis, in lists of a size that people ask for.
  */
-final class Frameworks {
+public final class Frameworks {
   private static final int ROWS_IN_A_LIST = 10_000;
   private static final String QUERY = "select * from mixed limit " + ROWS_IN_A_LIST;
 
-  record Order(
+  /** Public, or MyBatis would catch an IllegalAccessException for every row. */
+  public record Order(
       long id,
       int customer,
       short quantity,

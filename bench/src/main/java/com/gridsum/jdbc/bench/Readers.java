@@ -65,6 +65,19 @@ final class Readers {
     sink.putDouble(row.getFloat(5));
   }
 
+  static void parsed(ResultSet row, Sink sink) throws SQLException {
+    sink.putLong(row.getLong(1));
+    sink.putDouble(row.getDouble(2));
+    sink.putObject(row.getDate(3));
+    sink.putObject(row.getTimestamp(4));
+  }
+
+  static void decimalsAsDoubles(ResultSet row, Sink sink) throws SQLException {
+    for (int column = 1; column <= 4; column++) {
+      sink.putDouble(row.getDouble(column));
+    }
+  }
+
   static void decimals(ResultSet row, Sink sink) throws SQLException {
     for (int column = 1; column <= 4; column++) {
       sink.putObject(row.getBigDecimal(column));

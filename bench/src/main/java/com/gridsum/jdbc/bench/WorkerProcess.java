@@ -39,6 +39,9 @@ final class WorkerProcess implements AutoCloseable {
           SpringVersion.class,
           LogFactory.class);
 
+  /** The first touch of a growing heap's pages can cost several times a pass. */
+  private static final String[] STEADY_HEAP = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"};
+
   private final Driver driver;
   private final Process process;
   private final Writer commands;
@@ -49,6 +52,7 @@ final class WorkerProcess implements AutoCloseable {
     ChildJvm jvm =
         driver
             .jvm(Worker.class)
+            .flags(STEADY_HEAP)
             .flags(target.jvmFlags().toArray(String[]::new))
             .flags(workload.jvmFlags.toArray(String[]::new))
             .classPath(LIBRARIES.stream().map(ChildJvm::locationOf).toArray(Path[]::new));

@@ -70,6 +70,11 @@ final class Workloads {
             .bulk(2_000_000, scan("blobs", objects(2))),
         new Workload("decimals", "Four 38-digit decimals")
             .bulk(500_000, scan("decimals", Readers::decimals)),
+        new Workload("decimals-double", "The same, `getDouble`")
+            .bulk(200_000, scan("decimals", Readers::decimalsAsDoubles)),
+        new Workload("parsed", "Strings read as numbers, dates and timestamps")
+            .bulk(500_000, scan("as_text", Readers::parsed)),
+        new Workload("printed", "Numbers, `getString`").bulk(500_000, scan("numbers", strings(8))),
         new Workload("timestamps", "Four nanosecond timestamps, in New York")
             .bulk(500_000, scan("instants", Readers::timestamps))
             .flags("-Duser.timezone=America/New_York"),
@@ -115,7 +120,8 @@ final class Workloads {
         new Workload("crowd-queries", "One row, on 32 connections at once")
             .task(8_000, "queries", new Crowd(32, oneRowQueries())),
         new Workload("connect-near", "Connecting and closing")
-            .task(1_000, "connections", Tasks::connect),
+            .task(1_000, "connections", Tasks::connect)
+            .pacedByOthers(),
         new Workload("connect-far", "The same, 20 ms away")
             .task(10, "connections", Tasks::connect)
             .far()

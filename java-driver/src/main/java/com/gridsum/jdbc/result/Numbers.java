@@ -38,6 +38,9 @@ final class Numbers {
   }
 
   static long toLong(Row row, int column, String target) throws SQLException {
+    if (row.isGuessedNumber(column) && row.guessedDetail(column) == 0) {
+      return row.guessedValue(column);
+    }
     try {
       return toExactDecimal(row, column, target).longValueExact();
     } catch (ArithmeticException e) {
@@ -70,6 +73,8 @@ final class Numbers {
       return BigDecimal.valueOf(finite(row, column, target));
     } else if (kind == Kind.DECIMAL) {
       return row.decimal(column);
+    } else if (row.isGuessedNumber(column)) {
+      return BigDecimal.valueOf(row.guessedValue(column), row.guessedDetail(column));
     } else if (kind == Kind.STRING) {
       return parse(row, column, target);
     }
@@ -143,11 +148,12 @@ final class Numbers {
   /** Parses straight to the wanted width, since going through a double would round twice. */
   private static double fromText(Row row, int column, boolean asFloat) throws SQLException {
     String target = asFloat ? "float" : "double";
-    if (row.kind(column) == Kind.STRING && namesNonFinite(row.trimmedText(column))) {
+    boolean isPlain = row.kind(column) == Kind.DECIMAL || row.isGuessedNumber(column);
+    if (!isPlain && row.kind(column) == Kind.STRING && namesNonFinite(row.trimmedText(column))) {
       return Double.parseDouble(row.trimmedText(column));
     }
     BigDecimal exact = toDecimal(row, column, target);
-    if (!asFloat && row.kind(column) == Kind.DECIMAL && exact.precision() <= DOUBLE_DIGITS) {
+    if (!asFloat && isPlain && exact.precision() <= DOUBLE_DIGITS) {
       return exact.doubleValue();
     }
     String text = row.trimmedText(column);

@@ -24,6 +24,7 @@ final class Row {
 
   private long[] cells;
   private byte[] bytes;
+  private ByteBuffer guesses;
   private char[] units;
   private int base;
   private int nullsAt;
@@ -41,6 +42,7 @@ final class Row {
   void attach(Slice slice) {
     cells = slice.cells;
     bytes = slice.bytes;
+    guesses = ByteBuffer.wrap(bytes);
     units = slice.units;
   }
 
@@ -94,7 +96,7 @@ final class Row {
     long reference = whole(column);
     int length = (int) reference;
     if (reference < 0) {
-      return new String(bytes, 0, offset(reference), length);
+      return new String(bytes, 0, offset(reference), length & Integer.MAX_VALUE);
     }
     return length < 0
         ? new String(units, offset(reference), length & Integer.MAX_VALUE)
@@ -103,10 +105,37 @@ final class Row {
 
   byte[] uncutBytes(int column) {
     long reference = whole(column);
-    int length = (int) reference;
-    return length < 0
+    return reference >= 0 && (int) reference < 0
         ? uncutString(column).getBytes(UTF_8)
-        : Arrays.copyOfRange(bytes, offset(reference), offset(reference) + length);
+        : Arrays.copyOfRange(bytes, offset(reference), end(reference));
+  }
+
+  /** Whether this is a string that the core has read as a number. */
+  boolean isGuessedNumber(int column) {
+    return isGuessed(column) && guessedDetail(column) >= 0;
+  }
+
+  /** Whether this is a string that the core has read as a date or a timestamp. */
+  boolean isGuessedTime(int column) {
+    return isGuessed(column) && guessedDetail(column) < 0;
+  }
+
+  private boolean isGuessed(int column) {
+    return kind(column) == Kind.STRING && whole(column) < 0 && (int) whole(column) < 0;
+  }
+
+  /** A number's unscaled value, or a time's wall-clock seconds. */
+  long guessedValue(int column) {
+    return guesses.getLong(end(whole(column)));
+  }
+
+  /** A number's scale, or the complement of a time's nanoseconds. */
+  int guessedDetail(int column) {
+    return guesses.getInt(end(whole(column)) + Long.BYTES);
+  }
+
+  private static int end(long reference) {
+    return offset(reference) + ((int) reference & Integer.MAX_VALUE);
   }
 
   private static int offset(long reference) {

@@ -8,7 +8,9 @@ package com.gridsum.jdbc.result;
  * extra cells. The cells of a NULL hold anything. A main cell is 0 or 1 for a boolean, the value of
  * an integer, the bits of a double, or else {@code offset << 32 | length} of text in {@link
  * #bytes}, with the sign bit set if that is known to be ASCII. If the length's sign bit is set, the
- * text is in {@link #units} instead.
+ * text is in {@link #units} instead. If both are, it is ASCII, and followed by what the core has
+ * read it as: eight bytes of a number's unscaled value and four of its scale, or eight of
+ * wall-clock seconds and four of nanoseconds with every bit flipped.
  *
  * <p>A decimal's extra cells are the low and high halves of its unscaled value, and its scale; a
  * date's, its proleptic epoch day; a timestamp's, its wall-clock time in proleptic epoch seconds,

@@ -11,7 +11,6 @@ import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -28,8 +27,11 @@ final class Times {
   private Times() {}
 
   static Date toDate(Row row, int column, WallClock clock) throws SQLException {
-    LocalDate date = seenOn(clock, dateTime(row, column)).toLocalDate();
-    return clock.date(date.toEpochDay() * Row.SECONDS_PER_DAY);
+    long day =
+        row.isGuessedTime(column)
+            ? Math.floorDiv(row.guessedValue(column), (long) Row.SECONDS_PER_DAY)
+            : seenOn(clock, dateTime(row, column)).toLocalDate().toEpochDay();
+    return clock.date(day * Row.SECONDS_PER_DAY);
   }
 
   static Time toTime(Row row, int column, WallClock clock) throws SQLException {
@@ -38,6 +40,9 @@ final class Times {
   }
 
   static Timestamp toTimestamp(Row row, int column, WallClock clock) throws SQLException {
+    if (row.isGuessedTime(column)) {
+      return clock.timestamp(row.guessedValue(column), ~row.guessedDetail(column));
+    }
     Temporal value = dateTime(row, column);
     if (value instanceof ZonedDateTime) {
       return Timestamp.from(Instant.from(value));
@@ -97,6 +102,8 @@ final class Times {
   private static Temporal dateTime(Row row, int column) throws SQLException {
     if (row.kind(column) == Kind.DATE || row.kind(column) == Kind.TIMESTAMP) {
       return LocalDateTime.ofEpochSecond(row.wallSeconds(column), row.nanos(column), UTC);
+    } else if (row.isGuessedTime(column)) {
+      return LocalDateTime.ofEpochSecond(row.guessedValue(column), ~row.guessedDetail(column), UTC);
     }
     return parse(row, column, Kind.ZONED_TIMESTAMP, "a date or a timestamp", TimeText::dateTime);
   }

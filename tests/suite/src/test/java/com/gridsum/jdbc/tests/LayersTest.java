@@ -32,7 +32,7 @@ class LayersTest {
       Pattern.compile("(?m)^ +(\\S+) +-> ((?:com\\.gridsum|org\\.apache\\.hive)\\S*)");
 
   @Test
-  void usesRunOneWay() {
+  void usesRunOneWay() throws ClassNotFoundException {
     StringWriter report = new StringWriter();
     PrintWriter out = new PrintWriter(report, true);
     ToolProvider.findFirst("jdeps")
