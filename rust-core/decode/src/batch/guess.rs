@@ -17,10 +17,10 @@ pub type Guess = (i64, i32);
 pub fn guess(bytes: &[u8], length: usize) -> Option<Guess> {
     let text = &bytes[bytes.len() - length..];
     if text.get(4) == Some(&b'-') {
-        let date = words::epoch_day(text).map(|day| (day * SECONDS_PER_DAY, !0));
-        return date.or_else(|| {
-            words::timestamp(bytes, length).map(|time| (time.second, !time.nanos as i32))
-        });
+        return match words::epoch_day(text) {
+            Some(day) => Some((day * SECONDS_PER_DAY, !0)),
+            None => words::timestamp(bytes, length).map(|time| (time.second, !time.nanos as i32)),
+        };
     }
     (length <= LONGEST_NUMBER).then_some(())?;
     let Decimal { unscaled, scale } = Decimal::plain(text)?;

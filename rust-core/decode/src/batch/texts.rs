@@ -47,20 +47,20 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
             let (upto, length) = extent(span, starts, ends);
             (row, upto, length)
         });
-    if column.kind == ColumnKind::String
-        && span.len() <= SLICE_BYTES
-        && starts_with_a_guess(span, starts)
-    {
-        return each.for_each(|(row, upto, length)| row[at] = guessed(upto, length, bytes, units));
+    // A value larger than a slice is only copied, since decoding could double it.
+    if span.len() <= SLICE_BYTES {
+        if column.kind == ColumnKind::String && starts_with_a_guess(span, starts) {
+            return each
+                .for_each(|(row, upto, length)| row[at] = guessed(upto, length, bytes, units));
+        }
+        if is_read_as_text(column.kind) && is_far_from_ascii(span) {
+            return each.for_each(|(row, upto, length)| {
+                row[at] = decoded(last(upto, length), bytes, units)
+            });
+        }
     }
-    // The lengths between the texts are in this check too, so long texts fail it.
-    let is_ascii = span.is_ascii();
-    // A value larger than a slice could double in size.
-    if !is_ascii && is_read_as_text(column.kind) && span.len() <= SLICE_BYTES {
-        return each
-            .for_each(|(row, upto, length)| row[at] = decoded(last(upto, length), bytes, units));
-    }
-    let (base, mark) = (bytes.len(), if is_ascii { ASCII } else { 0 });
+    // The lengths between the texts are in this check too, so long texts go unmarked.
+    let (base, mark) = (bytes.len(), if span.is_ascii() { ASCII } else { 0 });
     bytes.extend_from_slice(span);
     let each = each.map(|(row, upto, length)| {
         row[at] = reference(base + upto.len() - length, length) | mark;
@@ -101,6 +101,12 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
 fn is_read_as_text(kind: ColumnKind) -> bool {
     use ColumnKind::{Array, Map, String, Struct, Union};
     matches!(kind, String | Array | Map | Struct | Union)
+}
+
+/// Java decodes text that is mostly ASCII as quickly itself.
+fn is_far_from_ascii(span: &[u8]) -> bool {
+    let sample = &span[..span.len().min(1024)];
+    sample.iter().filter(|byte| !byte.is_ascii()).count() > sample.len() / 4
 }
 
 /// The first text that is not empty, as a NULL is, stands for the others.

@@ -26,11 +26,13 @@ fn pairs(word: u64) -> Option<u64> {
 }
 
 #[inline(always)]
+fn eight(word: u64) -> Option<u64> {
+    let fours = pairs(word)?.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+#[inline(always)]
 fn number(word: u128) -> Option<u64> {
-    let eight = |word: u64| {
-        let fours = pairs(word)?.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-        Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
-    };
     Some(eight(word as u64)? * 100_000_000 + eight((word >> 64) as u64)?)
 }
 
