@@ -128,10 +128,24 @@ fn a_bad_url_is_refused_by_its_cause() {
         ("h/;ssl", "ssl has no `=`"),
         ("h/;user=SomeOneFetchSize=5", "lacks a `;` before fetchSize"),
         ("h/?user=a&password=b", "lacks a `;` before password"),
+        ("h/;user=a pwd:MySecret==", "before a secret's key, which"),
         ("h/?a=1&ssl=true", "lacks a `;` before ssl"),
         ("h/;password=a&ssl=true", "lacks a `;` before ssl"),
     ] {
         assert!(refused(rest).contains(cause), "{rest}: {}", refused(rest));
+    }
+}
+
+#[test]
+fn a_value_may_hold_a_word_that_sounds_secret() {
+    for (key, name, value) in [
+        (Key::InitFile, "initFile", "/a b/token=1/c.sql"),
+        (Key::ApplicationName, "applicationName", "tokenizer=v2"),
+    ] {
+        assert_eq!(
+            parsed(&format!("h/;{name}={value}")).text(key).unwrap(),
+            value
+        );
     }
 }
 

@@ -33,10 +33,15 @@ fn check_swallowed(item: &Item<'_>, glue: &str, counts: fn(&str) -> bool) -> Res
     };
     let swallowed = parts.find_map(|part| {
         let names = all_names().filter(|name| ends_with(part.trim_end(), name) && counts(name));
-        let word = part.trim_end().rsplit([' ', ',', '&']).next();
-        // The table cannot list every name that holds a secret.
-        let secret = word.filter(|word| glue.is_empty() && is_secret(word));
-        names.max_by_key(|name| name.len()).or(secret)
+        // The table cannot list every name that holds a secret. The word may be a value, too.
+        let word = part
+            .trim_end()
+            .rsplit_once([' ', ',', '&'])
+            .map(|(_, word)| word);
+        let secret = word.filter(|word| glue.is_empty() && !word.contains('/') && is_secret(word));
+        names
+            .max_by_key(|name| name.len())
+            .or(secret.map(|_| "a secret's key"))
     });
     swallowed.map_or(Ok(()), |name| {
         Err(refusal(format!(

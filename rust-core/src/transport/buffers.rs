@@ -9,7 +9,7 @@ use bytes::BytesMut;
 
 const SIZE: usize = 1 << 20;
 /// A smaller reply would hold on to much more than it uses.
-const SUITED: RangeInclusive<usize> = SIZE / 8..=SIZE;
+const SUITED: RangeInclusive<usize> = SIZE / 4..=SIZE;
 const MOST_KEPT: usize = 6;
 
 thread_local! {

@@ -18,7 +18,11 @@ pub fn as_written(sent: f64) -> f64 {
 
 #[inline(never)]
 fn by_printing(float: f32) -> f64 {
-    float.to_string().parse().unwrap_or(float.into())
+    // The double nearest to a float's digits can be nearer to the next float.
+    let written = float.to_string().parse().ok();
+    written
+        .filter(|&written: &f64| written as f32 == float)
+        .unwrap_or(float.into())
 }
 
 /// The same value several times faster, for sizes from about 1e-12 to 1e7.
@@ -59,6 +63,7 @@ mod tests {
     #[test]
     fn only_a_widened_float_changes() {
         assert_eq!(by_rounding(-0.1), Some(-0.1));
+        assert_eq!(as_written(7.038531e-26f32.into()) as f32, 7.038531e-26);
         assert_eq!(as_written(0.1f32.into()), 0.1);
         assert_eq!(as_written(0.123456789012), 0.123456789012);
     }

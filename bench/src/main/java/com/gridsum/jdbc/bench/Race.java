@@ -47,10 +47,9 @@ final class Race {
     chooseTuning(apache, url);
     double factor = (double) size / apacheSize;
     for (int run = 0; run < workload.runs; run++) {
-      Pass plain = apache.time(url, apacheSize);
-      apachePasses.add(plain.times(factor));
-      tunedPasses.add(
-          (tuning.isEmpty() ? plain : apache.time(url + ";" + tuning, apacheSize)).times(factor));
+      Pass plain = apache.time(url, apacheSize).times(factor);
+      apachePasses.add(plain);
+      tunedPasses.add(tuning.isEmpty() ? plain : apache.time(url + ";" + tuning, size));
       ourPasses.add(ours.time(url, size));
     }
     // Last, since a second kind of sink changes what the JIT makes of the loop.
@@ -85,7 +84,9 @@ final class Race {
   private List<Comparison> results() {
     String work = String.format(Locale.ROOT, "%s: %,d %s", workload.title, size, workload.unit);
     if (apacheSize < size) {
-      work += String.format(Locale.ROOT, "; Apache's time is multiplied from %,d", apacheSize);
+      work +=
+          String.format(
+              Locale.ROOT, "; Apache's time at its defaults is multiplied from %,d", apacheSize);
     }
     Comparison wall = compare(work, workload.caption, Pass::wallNanos, workload.goal);
     return workload.showsCpu

@@ -69,6 +69,12 @@ final class Workload {
     return task(rows, "rows", task);
   }
 
+  /** For a task that sets its own fetch size. */
+  Workload tunedByThreads() {
+    tunings = List.of("fetchThreads=0", "fetchThreads=4");
+    return this;
+  }
+
   Workload on(Server other) {
     server = other;
     return this;
@@ -84,7 +90,10 @@ final class Workload {
     return this;
   }
 
-  /** Apache's driver would take too long, so it does this much, and its time is multiplied. */
+  /**
+   * At its defaults Apache's driver would take too long, so it does this much, and its time is
+   * multiplied.
+   */
   Workload apacheLimit(int most) {
     apacheLimit = most;
     return this;

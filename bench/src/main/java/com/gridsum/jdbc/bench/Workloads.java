@@ -81,9 +81,11 @@ final class Workloads {
         new Workload("complex", "An array, a map and a struct, `getString`")
             .bulk(2_000_000, scan("nested", strings(3))),
         new Workload("fetch-50", "Mixed rows, `setFetchSize(50)`")
-            .task(300_000, "rows", Tasks.scanInFetchesOf(50)),
+            .task(300_000, "rows", Tasks.scanInFetchesOf(50))
+            .tunedByThreads(),
         new Workload("fetch-50-far", "The same, 20 ms away")
             .task(5_000, "rows", Tasks.scanInFetchesOf(50))
+            .tunedByThreads()
             .far()
             .runs(3),
         new Workload("crowd-rows", "Mixed rows, on 32 connections at once")
@@ -143,7 +145,7 @@ final class Workloads {
         new Workload("pool-far", "HikariCP's borrow and validation, 20 ms away")
             .task(50, "borrows", new PoolBorrows())
             .far()
-            .goal(0.95));
+            .pacedByOthers());
   }
 
   private static List<Workload> hive() {

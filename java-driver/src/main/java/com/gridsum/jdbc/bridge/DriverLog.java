@@ -18,6 +18,12 @@ public final class DriverLog {
    * and the first connection would wait for it to hand over its first record.
    */
   static void prepare() {
+    for (String property : new String[] {"manager", "config.class", "config.file"}) {
+      // These start the application's code, which may wait for a class that is connecting.
+      if (System.getProperty("java.util.logging." + property) != null) {
+        return;
+      }
+    }
     Thread starter =
         new Thread("gs-jdbc-log") {
           @Override
@@ -37,7 +43,12 @@ public final class DriverLog {
     Logger logger = logger();
     PacketReader packet = new PacketReader(records);
     for (int left = packet.readInt(); left > 0; left--) {
-      logger.logp(packet.readFlag() ? Level.WARNING : Level.FINE, NAME, null, packet.readText());
+      Level level = packet.readFlag() ? Level.WARNING : Level.FINE;
+      try {
+        logger.logp(level, NAME, null, packet.readText());
+      } catch (RuntimeException | LinkageError faultyHandler) {
+        // It must fail neither a call that has succeeded nor the thread that reclaims handles.
+      }
     }
   }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -116,7 +117,7 @@ final class Library {
    */
   private static void loadCopy(InputStream packed, Path parent, String name) throws IOException {
     long unique = ThreadLocalRandom.current().nextLong();
-    Path folder = parent.resolve(COPY_PREFIX + Long.toHexString(unique));
+    Path folder = parent.resolve(COPY_PREFIX + Long.toHexString(unique | Long.MIN_VALUE));
     Files.createDirectory(folder, ownerOnly());
     File file = folder.resolve(name).toFile();
     try {
@@ -152,7 +153,8 @@ final class Library {
     File[] all = parent.listFiles();
     long newest = System.currentTimeMillis() - LEFTOVER_AGE_MILLIS;
     for (File other : all == null ? new File[0] : all) {
-      if (other.getName().startsWith(COPY_PREFIX)
+      if (other.getName().matches(COPY_PREFIX + "[0-9a-f]{16}")
+          && Files.isDirectory(other.toPath(), LinkOption.NOFOLLOW_LINKS)
           && new File(other, name).isFile()
           && other.lastModified() < newest) {
         delete(other, name);

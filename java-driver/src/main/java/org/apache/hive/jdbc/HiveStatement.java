@@ -98,8 +98,7 @@ public class HiveStatement extends BaseStatement {
     try {
       outcome = started.outcome();
     } finally {
-      mayLog = false;
-      warnings.add(started.takeWarnings());
+      ended(started);
     }
     synchronized (lock) {
       if (execution != started) {
@@ -117,10 +116,15 @@ public class HiveStatement extends BaseStatement {
                 getResultSetType(),
                 options.fetchSize,
                 getMaxFieldSize());
-        started.runAfterClose(new Completion());
+        started.runAfterClose(new Completion(started));
       }
       return resultsAreCurrent;
     }
+  }
+
+  private void ended(NativeExecution finished) throws SQLException {
+    mayLog = false;
+    warnings.add(finished.takeWarnings());
   }
 
   final ResultSet queryResult(boolean hasResults) throws SQLException {
@@ -239,6 +243,9 @@ public class HiveStatement extends BaseStatement {
       boolean hasRows = started.accepted();
       unfinished = started;
       return hasRows;
+    } catch (SQLException e) {
+      ended(started);
+      throw e;
     } finally {
       started.stopAwaiting();
     }
@@ -374,10 +381,17 @@ public class HiveStatement extends BaseStatement {
   }
 
   private final class Completion implements Runnable {
+    private final NativeExecution completed;
+
+    Completion(NativeExecution completed) {
+      this.completed = completed;
+    }
+
     @Override
     public void run() {
       synchronized (lock) {
-        if (closeOnCompletion) {
+        // Another thread may have started the next execution meanwhile.
+        if (closeOnCompletion && execution == completed) {
           dispose();
         }
       }

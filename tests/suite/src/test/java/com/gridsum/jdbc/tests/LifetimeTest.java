@@ -16,11 +16,17 @@ import com.gridsum.jdbc.fixtures.Table;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -81,10 +87,10 @@ class LifetimeTest {
 
     for (long handle : new long[] {stale, 0, -1, Long.MAX_VALUE}) {
       assertFailure(Checks.CONNECTION_CLOSED, () -> callNative("autoCommit", handle));
-      assertFailure(Checks.CLOSED, () -> callNative("nextSlice", handle, 0));
+      assertFailure(Checks.CLOSED, () -> callNative("nextSlice", handle, 0, new int[3]));
       callNative("release", handle);
     }
-    assertFailure(Checks.CLOSED, () -> callNative("nextSlice", live, 0));
+    assertFailure(Checks.CLOSED, () -> callNative("nextSlice", live, 0, new int[3]));
     assertEquals(true, callNative("autoCommit", live));
     callNative("release", live);
     assertFailure("HY000", () -> callNative("create", new char[1], this));
@@ -143,6 +149,29 @@ class LifetimeTest {
       assertTrue(connection.createStatement().executeQuery("select n").next());
       afterCollection("the operation is closed", () -> handler.openOperations() == 0);
       assertUsable(connection);
+    }
+  }
+
+  @Test
+  void aLogHandlerThatThrowsStopsNeitherConnectingNorReclaiming() throws Exception {
+    Logger logger = DriverManager.getDriver(server.url()).getParentLogger();
+    AtomicInteger records = new AtomicInteger();
+    StreamHandler faulty =
+        new StreamHandler() {
+          @Override
+          public synchronized void publish(LogRecord record) {
+            throw new IllegalStateException("Record " + records.incrementAndGet());
+          }
+        };
+    logger.addHandler(faulty);
+    logger.setLevel(Level.ALL);
+    try {
+      assertUsable(connect(server.url()));
+      afterCollection("the session is closed", () -> handler.openSessions() == 0);
+      assertTrue(records.get() > 0);
+    } finally {
+      logger.setLevel(null);
+      logger.removeHandler(faulty);
     }
   }
 

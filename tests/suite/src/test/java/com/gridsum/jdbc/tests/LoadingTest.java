@@ -8,6 +8,8 @@ import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.HiveHandler;
 import com.gridsum.jdbc.fixtures.Jdks;
 import com.gridsum.jdbc.fixtures.ScriptedServer;
+import java.io.File;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -59,6 +61,34 @@ class LoadingTest {
       assertEquals("1", one.result());
     }
     assertEquals(List.of(), List.of(temp.toFile().list()));
+  }
+
+  @Test
+  void aClassThatConfiguresLoggingMayConnectWhileItIsInitialised() throws Exception {
+    ChildJvm jvm =
+        DriverJar.jvmFor(EarlyBird.class)
+            .flags(
+                "-Durl=" + server.url(),
+                "-Djava.util.logging.config.class=" + EarlyBird.Logging.class.getName());
+    assertEquals("1", jvm.run().output());
+  }
+
+  @Test
+  void theSweepOfOldCopiesTakesOnlyTheDriversOwn(@TempDir Path temp) throws Exception {
+    List<String> kept = List.of("gs-jdbc-cafe", "gs-jdbc-native");
+    for (String name : List.of(kept.get(0), kept.get(1), "gs-jdbc-8123456789abcdef")) {
+      Path folder = Files.createDirectory(temp.resolve(name));
+      Files.createFile(folder.resolve("library"));
+      assertTrue(folder.toFile().setLastModified(0));
+    }
+    Files.createSymbolicLink(temp.resolve("gs-jdbc-9123456789abcdef"), temp.resolve(kept.get(1)));
+    Method sweep =
+        Class.forName("com.gridsum.jdbc.bridge.Library")
+            .getDeclaredMethod("deleteLeftovers", File.class, String.class);
+    sweep.setAccessible(true);
+    sweep.invoke(null, temp.toFile(), "library");
+    kept.forEach(name -> assertTrue(Files.exists(temp.resolve(name + "/library")), name));
+    assertTrue(Files.notExists(temp.resolve("gs-jdbc-8123456789abcdef")));
   }
 
   @Test
@@ -163,6 +193,30 @@ class LoadingTest {
       ClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader());
       Class<?> driver = loader.loadClass("org.apache.hive.jdbc.HiveDriver");
       return ((Driver) driver.getConstructor().newInstance()).connect(url, new Properties());
+    }
+  }
+
+  static final class EarlyBird {
+    static final Connection CONNECTION = connect();
+
+    private EarlyBird() {}
+
+    private static Connection connect() {
+      try {
+        return DriverManager.getConnection(System.getProperty("url"));
+      } catch (SQLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    public static void main(String[] args) throws SQLException {
+      OneRow.print(CONNECTION);
+    }
+
+    public static final class Logging {
+      public Logging() {
+        System.setProperty("connected", String.valueOf(CONNECTION != null));
+      }
     }
   }
 

@@ -103,6 +103,12 @@ class LogsTest {
   }
 
   @Test
+  void aRefusedAsynchronousStatementHasNoMoreLogs() {
+    assertThrows(SQLException.class, () -> statement.executeAsync("selec 1"));
+    assertFalse(statement.hasMoreLogs());
+  }
+
+  @Test
   void movingPastAnAsynchronousResultLeavesNone() throws SQLException {
     statement.executeAsync("select 1");
     assertFalse(statement.getMoreResults());
