@@ -53,7 +53,7 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
             return each
                 .for_each(|(row, upto, length)| row[at] = guessed(upto, length, bytes, units));
         }
-        if is_read_as_text(column.kind) && is_far_from_ascii(span) {
+        if is_read_as_text(column.kind) && needs_decoding(span) {
             return each.for_each(|(row, upto, length)| {
                 row[at] = decoded(last(upto, length), bytes, units)
             });
@@ -103,10 +103,10 @@ fn is_read_as_text(kind: ColumnKind) -> bool {
     matches!(kind, String | Array | Map | Struct | Union)
 }
 
-/// Java decodes text that is mostly ASCII as quickly itself.
-fn is_far_from_ascii(span: &[u8]) -> bool {
+/// Judged by a sample, in which the odd high byte may be that of a length.
+fn needs_decoding(span: &[u8]) -> bool {
     let sample = &span[..span.len().min(1024)];
-    sample.iter().filter(|byte| !byte.is_ascii()).count() > sample.len() / 4
+    sample.iter().filter(|byte| !byte.is_ascii()).count() > sample.len() / 256
 }
 
 /// The first text that is not empty, as a NULL is, stands for the others.
