@@ -11,6 +11,7 @@ import java.sql.Statement;
  */
 public final class Leaks {
   private static final long MOST_GROWTH_KB = 8 << 10;
+  private static final int CONNECTIONS_PER_COLLECTION = 40;
 
   private Leaks() {}
 
@@ -53,6 +54,10 @@ public final class Leaks {
       }
       if (!abandons) {
         connection.close();
+      }
+      // The allocator keeps its peak, so both phases must let equally many abandoned ones pile up.
+      if (i % CONNECTIONS_PER_COLLECTION == CONNECTIONS_PER_COLLECTION - 1) {
+        System.gc();
       }
     }
   }
