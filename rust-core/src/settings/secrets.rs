@@ -14,7 +14,14 @@ pub fn is_secret(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     let telling = ["password", "passwd", "pwd", "secret", "token"];
     telling.iter().any(|word| lower.contains(word))
+        || lower.rsplit('.').next().is_some_and(is_misspelt_password)
         || Setting::named(name).iter().any(|s| s.form == Form::Secret)
+}
+
+/// After `?`, such a key is taken for a server setting, and would be shown.
+fn is_misspelt_password(word: &str) -> bool {
+    const RIGHT: &str = "password";
+    word.len().abs_diff(RIGHT.len()) <= 1 && strsim::osa_distance(word, RIGHT) == 1
 }
 
 /// The secret values of one connection, which a server may echo in an error.

@@ -150,6 +150,17 @@ fn a_value_may_hold_a_word_that_sounds_secret() {
 }
 
 #[test]
+fn a_misspelt_password_is_not_shown() {
+    for key in ["pasword", "Passwrod", "db.passsword"] {
+        let shown = parsed(&format!("h/?{key}=hush;passport=open")).shown_url;
+        assert!(
+            shown.ends_with(&format!("{key}=***;passport=open")),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
 fn protection_counts_wherever_it_is_asked_for() {
     for rest in ["h/;SSL=1", "h/?ssl=true", "h/#a=1;ssl=TRUE"] {
         assert!(parsed(rest).tls().is_some(), "{rest}");
