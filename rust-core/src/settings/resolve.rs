@@ -278,7 +278,14 @@ fn is_never_a_server_setting(setting: &Setting) -> bool {
             setting.support,
             Support::Settable | Support::SettableOnImpala
         )
-        || matches!(setting.key, Key::User | Key::PredictUrl | Key::RetryReads)
+        || matches!(
+            setting.key,
+            Key::User
+                | Key::PredictUrl
+                | Key::RetryReads
+                | Key::AllowMultiQueries
+                | Key::RewriteBatches
+        )
         || (setting.form == Form::Secret && setting.support != Support::Accepted)
 }
 

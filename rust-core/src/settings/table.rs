@@ -175,6 +175,10 @@ table! {
             "The most that one reply, all unread replies of one result, or one metadata listing may hold; 1 GiB when 0 or absent.";
         InitFile ["initFile"], Text, Honoured,
             "A file of SQL statements, at most 1 MiB, to run after connecting; UTF-8, or UTF-16 with a byte order mark. Lines that start with `#` are skipped. Nothing is sent unless all of it is SQL.";
+        AllowMultiQueries ["allowMultiQueries"] = "false", Flag, Honoured,
+            "Whether one call may hold several statements between semicolons. They run in order and stop at the first failure.";
+        RewriteBatches ["rewriteBatchedStatements"] = "true", Flag, Honoured,
+            "Whether a batch's inserts are merged into few statements. When false, each entry is a statement of its own.";
         ServerSetting ["SSP_*"], Text, Honoured, "A server setting, in Cloudera's form.";
         ApplicationName ["applicationName"], Text, Honoured, "Sent as the variable `wmapp`, for Hive's workload management.";
         WorkloadPool ["wmPool"], Text, Honoured, "Sent as the variable `wmpool`, for Hive's workload management.";

@@ -182,6 +182,13 @@ fn protection_counts_wherever_it_is_asked_for() {
 }
 
 #[test]
+fn the_keys_for_scripts_and_batches_are_the_drivers_after_a_question_mark_too() {
+    let settings = parsed("h/?allowMultiQueries=true;rewriteBatchedStatements=false");
+    assert!(settings.flag(Key::AllowMultiQueries) && !settings.flag(Key::RewriteBatches));
+    assert_eq!(settings.confs, []);
+}
+
+#[test]
 fn other_drivers_urls_mean_what_they_mean_there() {
     use Mechanism::{Bare, Delegation, Kerberos, Plain};
     for (url, place, mechanism) in [
