@@ -80,11 +80,18 @@ pub fn sql(text: &str) {
             sql::bind(text, &values, syntax),
             sql::translate_escapes(text, syntax),
             sql::split_script(text, dialect),
+            sql::split_statements(text, dialect),
+            sql::Target::of(text, dialect).is_some(),
         ));
         drop((sql::shape(text, dialect), sql::without_rows(text, dialect)));
         if let Ok(statement) = Statement::parse(text, dialect) {
             Journal::new("d").record(&statement, dialect);
-            let groups = sql::merge_batch(&[statement.clone(), statement], syntax, true);
+            let groups = sql::merge_inserts(
+                &[statement.clone(), statement],
+                0,
+                &sql::Partitioning::NONE,
+                dialect,
+            );
             assert_eq!(
                 groups
                     .iter()

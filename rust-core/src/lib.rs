@@ -16,6 +16,8 @@ pub mod policy;
 
 pub mod host;
 
+mod process;
+
 mod runtime;
 
 mod transport;

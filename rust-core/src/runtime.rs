@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use crate::error::{Error, Kind, Result};
+use crate::process::PerProcess;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MOST_WORKERS: usize = 8;
@@ -21,14 +22,20 @@ struct Shared {
     granted: u64,
 }
 
-static SHARED: Mutex<Option<Shared>> = Mutex::new(None);
+fn shared() -> &'static Mutex<Option<Shared>> {
+    static SHARED: PerProcess<Mutex<Option<Shared>>> = PerProcess::new();
+    SHARED.get(Mutex::default)
+}
 
 /// Keeps the runtime alive.
-pub struct Lease(Handle);
+pub struct Lease {
+    handle: Handle,
+    process: u32,
+}
 
 impl Lease {
     pub fn acquire() -> Result<Self> {
-        let mut slot = SHARED.lock();
+        let mut slot = shared().lock();
         let shared = match &mut *slot {
             Some(shared) => shared,
             empty => empty.insert(Shared {
@@ -39,29 +46,40 @@ impl Lease {
         };
         shared.leases += 1;
         shared.granted += 1;
-        Ok(Self(shared.runtime.handle().clone()))
+        Ok(Self {
+            handle: shared.runtime.handle().clone(),
+            process: std::process::id(),
+        })
     }
 
-    pub fn handle(&self) -> &Handle {
-        &self.0
+    pub fn handle(&self) -> Result<&Handle> {
+        if self.process != std::process::id() {
+            let message =
+                "This connection belongs to the parent of this forked process; open a new one";
+            return Err(Error::new(Kind::ConnectionClosed, message));
+        }
+        Ok(&self.handle)
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let idle_since = SHARED.lock().as_mut().and_then(|shared| {
+        let Ok(handle) = self.handle() else {
+            return;
+        };
+        let idle_since = shared().lock().as_mut().and_then(|shared| {
             shared.leases -= 1;
             (shared.leases == 0).then_some(shared.granted)
         });
         if let Some(granted) = idle_since {
-            self.0.spawn(stop_if_still_idle(granted));
+            handle.spawn(stop_if_still_idle(granted));
         }
     }
 }
 
 async fn stop_if_still_idle(granted: u64) {
     tokio::time::sleep(LINGER).await;
-    let idle = SHARED.lock().take_if(|shared| shared.granted == granted);
+    let idle = shared().lock().take_if(|shared| shared.granted == granted);
     if let Some(shared) = idle {
         shared.runtime.shutdown_background();
     }

@@ -7,8 +7,13 @@ use super::prepare::Values;
 use super::run::Run;
 use super::{Connection, Execution, Options};
 use crate::error::{Error, Kind, Result};
+use crate::runtime::in_proportion_to;
 use crate::session::Begun;
-use crate::sql::{Effect, Group, Statement, Syntax, merge_batch};
+use crate::settings::Key;
+use crate::sql::{
+    Dialect, Effect, Group, Partitioning, Statement, Syntax, Target, for_bound_values,
+    merge_inserts,
+};
 
 /// `java.sql.Statement`'s constants.
 const SUCCESS_NO_INFO: i64 = -2;
@@ -26,44 +31,91 @@ impl Connection {
     pub fn execute_batch(self: &Arc<Self>, batch: Batch, options: Options) -> Execution {
         Execution::spawn(self, options, |run, feed| async move {
             let syntax = run.syntax_for("", true).await?;
-            let groups = run.connection.plan(batch, options.escapes, syntax).await?;
-            let entries = groups.iter().map(|group| group.entries.len()).sum();
-            *run.counts.lock() = vec![EXECUTE_FAILED; entries];
-            for group in groups {
-                run_group(&run, &group).await?;
+            let is_bound = matches!(batch, Batch::Prepared(..));
+            let this = run.connection.clone();
+            let statements =
+                off_worker(move || this.prepare_batch(&batch, options.escapes, syntax));
+            let statements: Arc<[Statement]> = statements.await??.into();
+            *run.counts.lock() = vec![EXECUTE_FAILED; statements.len()];
+            let mut first = 0;
+            while first < statements.len() {
+                for mut group in run.merged(&statements, first, syntax.dialect).await? {
+                    if is_bound {
+                        let length = group.statement.text.len();
+                        group.statement =
+                            in_proportion_to(length, || for_bound_values(group.statement, syntax));
+                    }
+                    run_group(&run, &group).await?;
+                    first += group.entries.len();
+                }
             }
             feed.announce(Outcome::Count(0));
             Ok(())
         })
     }
 
-    async fn plan(
-        self: &Arc<Self>,
-        batch: Batch,
+    fn prepare_batch(
+        &self,
+        batch: &Batch,
         escapes: bool,
         syntax: Syntax,
-    ) -> Result<Vec<Group>> {
-        let this = self.clone();
-        let plan = move || {
-            let entries: Vec<(&String, Option<&Values>)> = match &batch {
-                Batch::Statements(all) => all.iter().map(|sql| (sql, None)).collect(),
-                Batch::Prepared(sql, rows) => rows.iter().map(|row| (sql, Some(row))).collect(),
-            };
-            let prepare = |(at, (sql, values)): (usize, (&String, _))| {
-                let statement = this.prepare(sql, values, escapes, syntax);
-                statement.map_err(|error| in_entry(error, at, 1))
-            };
-            let statements = within(LONGEST_BATCH, entries.into_iter().enumerate().map(prepare));
-            Ok(merge_batch(
-                &statements?,
-                syntax,
-                matches!(batch, Batch::Prepared(..)),
-            ))
+    ) -> Result<Vec<Statement>> {
+        let entries: Vec<(&String, Option<&Values>)> = match batch {
+            Batch::Statements(all) => all.iter().map(|sql| (sql, None)).collect(),
+            Batch::Prepared(sql, rows) => rows.iter().map(|row| (sql, Some(row))).collect(),
         };
-        // A large batch would hold up the other connections on this thread.
-        let planned = tokio::task::spawn_blocking(plan).await;
-        planned.map_err(|cause| Error::new(Kind::Internal, cause.to_string()))?
+        let prepare = |(at, (sql, values)): (usize, (&String, _))| {
+            let statement = match self.split(sql)?.len() {
+                1 => self.prepare(sql, values, escapes, syntax),
+                _ => Err(Error::new(
+                    Kind::Syntax,
+                    "it holds several statements; add each by itself",
+                )),
+            };
+            statement.map_err(|error| in_entry(error, at, 1))
+        };
+        within(LONGEST_BATCH, entries.into_iter().enumerate().map(prepare))
     }
+}
+
+impl Run {
+    /// The statements for the entry `first`, and for those after it that insert into the same table.
+    async fn merged(
+        &self,
+        batch: &Arc<[Statement]>,
+        first: usize,
+        dialect: Dialect,
+    ) -> Result<Vec<Group>> {
+        let may_merge = self.connection.settings().flag(Key::RewriteBatches);
+        let target = Target::of(&batch[first].text, dialect).filter(|_| may_merge);
+        let is_alike = |statement: &&Statement| {
+            let both = target.as_ref().zip(Target::of(&statement.text, dialect));
+            both.is_some_and(|(target, own)| target.is_like(&own))
+        };
+        let rest = &batch[first + 1..];
+        let count =
+            1 + in_proportion_to(rest.len() << 8, || rest.iter().take_while(is_alike).count());
+        let run = &batch[first..first + count];
+        let partitioning = match target.filter(|_| count > 1) {
+            Some(target) => {
+                // Each row has a parenthesis.
+                let most_rows = run.iter().map(|entry| entry.text.matches('(').count());
+                self.partitioning(&target, most_rows.sum()).await?
+            }
+            None => Partitioning::NONE,
+        };
+        let batch = batch.clone();
+        off_worker(move || {
+            merge_inserts(&batch[first..first + count], first, &partitioning, dialect)
+        })
+        .await
+    }
+}
+
+/// A large batch would hold up the other connections on this thread.
+async fn off_worker<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|cause| Error::new(Kind::Internal, cause.to_string()))
 }
 
 fn within(

@@ -10,11 +10,13 @@ use tokio::task::JoinHandle;
 
 use super::Connection;
 use super::feed::{Feed, Next, Outcome};
-use super::job::always_reporting;
-use super::run::Run;
+use super::job::spawn_reporting;
+use super::run::{Run, deliver_whole};
 use crate::batch::{Layout, Slice};
 use crate::error::{Error, Kind, Result};
 use crate::session::{Operation, Server};
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -42,6 +44,14 @@ struct Pass {
     waiting_since: Option<Instant>,
     outcome: Option<Outcome>,
     had_rows: bool,
+    last_heartbeat: Instant,
+}
+
+impl Pass {
+    fn stop(&self, reason: Error) {
+        self.feed.stop(reason);
+        self.task.as_ref().inspect(|task| task.abort());
+    }
 }
 
 impl Execution {
@@ -59,11 +69,12 @@ impl Execution {
             Arc::<Feed>::default(),
         );
         let pass = Pass {
-            task: Some(spawn_feeding(&run, &feed, work(run.clone(), feed.clone()))),
+            task: spawn_feeding(&run, &feed, work(run.clone(), feed.clone())),
             feed,
             waiting_since: Some(Instant::now()),
             outcome: None,
             had_rows: false,
+            last_heartbeat: Instant::now(),
         };
         Self {
             run,
@@ -89,7 +100,21 @@ impl Execution {
         pass.had_rows = true;
         let feed = pass.feed.clone();
         drop(pass);
+        self.still_reading();
         feed.take(read)
+    }
+
+    /// For the reader to call every few hundred rows. While it does, the server hears from us.
+    pub fn still_reading(&self) {
+        let mut pass = self.pass.lock();
+        if pass.last_heartbeat.elapsed() < HEARTBEAT {
+            return;
+        }
+        pass.last_heartbeat = Instant::now();
+        match self.run.connection.session() {
+            Ok(session) if pass.feed.has_ended() => session.keep_alive(),
+            _ => pass.feed.beat(),
+        }
     }
 
     fn wait<T>(
@@ -105,6 +130,9 @@ impl Execution {
         drop(pass);
         let timeout = self.run.options.timeout.unwrap_or(Duration::MAX);
         let mut found = wait(&feed, patience.min(timeout.saturating_sub(since.elapsed())))?;
+        if found.is_none() {
+            self.run.connection.lease.handle()?;
+        }
         if found.is_none() && since.elapsed() >= timeout {
             let message = format!("Query timed out after {} seconds", timeout.as_secs());
             self.stop(Error::new(Kind::TimedOut, message));
@@ -171,9 +199,30 @@ impl Execution {
         }
     }
 
+    /// Drops the rows. The statement's id, log and later results stay until [`Self::close`].
+    pub fn close_result(&self) {
+        let pass = self.pass.lock();
+        let streams = |operation: &Arc<Operation>| {
+            operation.session.server.runs_while_fetched() && self.run.later.lock().is_empty()
+        };
+        if let Some(operation) = self.run.tether.operation().filter(streams) {
+            operation.save_log();
+            if !pass.feed.has_ended() {
+                operation.cancel();
+            }
+            operation.close();
+        }
+        pass.stop(Error::new(
+            Kind::Cancelled,
+            "Query was cancelled by closing its result",
+        ));
+        *self.run.whole.lock() = None;
+    }
+
     pub fn close(&self) {
         let pass = self.pass.lock();
-        let has_ended = pass.feed.has_ended();
+        let later = std::mem::take(&mut *self.run.later.lock());
+        let has_ended = pass.feed.has_ended() && later.is_empty();
         let reason = Error::new(
             Kind::Cancelled,
             "Query was cancelled by closing its statement",
@@ -189,8 +238,7 @@ impl Execution {
 
     fn halt(&self, pass: &Pass, reason: Error) -> Option<Arc<Operation>> {
         let operation = self.run.tether.cut();
-        pass.feed.stop(self.run.tether.qualified(reason));
-        pass.task.as_ref().inspect(|task| task.abort());
+        pass.stop(self.run.tether.qualified(reason));
         operation
     }
 
@@ -203,23 +251,27 @@ impl Execution {
         if let Some(failure) = pass.feed.failure() {
             return Err(failure);
         }
-        let (Some(Outcome::Rows(layout)), Some(operation)) =
-            (pass.outcome.clone(), self.run.tether.operation())
-        else {
-            return Err(Error::new(Kind::Misuse, "This result cannot be read again"));
+        let unrepeatable = || Error::new(Kind::Misuse, "This result cannot be read again");
+        let Some(Outcome::Rows(layout)) = pass.outcome.clone() else {
+            return Err(unrepeatable());
         };
         let earlier = pass.task.take().inspect(JoinHandle::abort);
         let (run, feed) = (self.run.clone(), Arc::<Feed>::default());
         pass.feed = feed.clone();
-        pass.task = Some(spawn_feeding(&self.run, &pass.feed, async move {
+        pass.task = spawn_feeding(&self.run, &pass.feed, async move {
             // A fetch of the earlier pass that went out after ours would leave a gap.
             if let Some(earlier) = earlier {
                 let _ = earlier.await;
             }
+            let whole = run.whole.lock().clone();
+            if let Some(all) = whole {
+                return deliver_whole(layout, &all, &feed).await;
+            }
+            let operation = run.tether.operation().ok_or_else(unrepeatable)?;
             let layout = Layout::new(layout.columns.clone());
             let begun = operation.reread(layout, run.demand(false)).await?;
             run.deliver(begun, &feed).await
-        }));
+        });
         pass.had_rows = false;
         Ok(())
     }
@@ -229,24 +281,21 @@ fn spawn_feeding(
     run: &Arc<Run>,
     feed: &Arc<Feed>,
     work: impl Future<Output = Result<()>> + Send + 'static,
-) -> JoinHandle<()> {
+) -> Option<JoinHandle<()>> {
     let (theirs, feed) = (run.clone(), feed.clone());
-    run.connection
-        .lease
-        .handle()
-        .spawn(always_reporting(work, move |end| {
-            let reported = |error| {
-                theirs
-                    .connection
-                    .secrets()
-                    .blanked(theirs.tether.qualified(error))
-            };
-            if let Err(error) = &end {
-                // The message may quote the SQL.
-                log::debug!("A statement failed with SQLState {}", error.sql_state);
-            }
-            feed.finish(end.map_err(reported));
-        }))
+    spawn_reporting(run.connection.lease.handle(), work, move |end| {
+        let reported = |error| {
+            theirs
+                .connection
+                .secrets()
+                .blanked(theirs.tether.qualified(error))
+        };
+        if let Err(error) = &end {
+            // The message may quote the SQL.
+            log::debug!("A statement failed with SQLState {}", error.sql_state);
+        }
+        feed.finish(end.map_err(reported));
+    })
 }
 
 impl Drop for Execution {

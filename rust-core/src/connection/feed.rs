@@ -30,6 +30,7 @@ pub struct Feed {
     state: Mutex<State>,
     for_reader: Condvar,
     for_task: Notify,
+    heartbeat: Notify,
 }
 
 #[derive(Default)]
@@ -78,6 +79,10 @@ impl Feed {
         self.until(|state| state.reads_on).await;
     }
 
+    pub async fn until_heartbeat(&self) {
+        self.heartbeat.notified().await;
+    }
+
     async fn until(&self, ready: fn(&State) -> bool) {
         while !ready(&self.state.lock()) {
             self.for_task.notified().await;
@@ -98,6 +103,11 @@ impl Feed {
 impl Feed {
     pub fn has_ended(&self) -> bool {
         self.state.lock().end.is_some()
+    }
+
+    /// Tells the task that the reader is still at work.
+    pub fn beat(&self) {
+        self.heartbeat.notify_one();
     }
 
     pub fn failure(&self) -> Option<Error> {

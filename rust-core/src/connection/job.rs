@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 use tokio::runtime::Handle;
-use tokio::task::AbortHandle;
+use tokio::task::{AbortHandle, JoinHandle};
 
 use crate::error::{Error, Kind, Result};
 
@@ -22,7 +22,7 @@ struct Slot<T> {
 
 impl<T: Send + 'static> Job<T> {
     pub(super) fn spawn(
-        runtime: &Handle,
+        runtime: Result<&Handle>,
         work: impl Future<Output = Result<T>> + Send + 'static,
     ) -> Self {
         let slot = Arc::new(Slot {
@@ -30,13 +30,13 @@ impl<T: Send + 'static> Job<T> {
             filled: Condvar::new(),
         });
         let theirs = slot.clone();
-        let task = runtime.spawn(always_reporting(work, move |result| {
+        let task = spawn_reporting(runtime, work, move |result| {
             *theirs.result.lock() = Some(result);
             theirs.filled.notify_all();
-        }));
+        });
         Self {
             slot,
-            task: Some(task.abort_handle()),
+            task: task.map(|task| task.abort_handle()),
         }
     }
 
@@ -64,20 +64,28 @@ impl<T> Drop for Job<T> {
 }
 
 /// Reports the result of `work` even if it panics or is dropped, so that no waiter is left hanging.
-pub(super) fn always_reporting<T>(
-    work: impl Future<Output = Result<T>>,
-    report: impl FnOnce(Result<T>),
-) -> impl Future<Output = ()> {
+pub(super) fn spawn_reporting<T: Send + 'static>(
+    runtime: Result<&Handle>,
+    work: impl Future<Output = Result<T>> + Send + 'static,
+    report: impl FnOnce(Result<T>) + Send + 'static,
+) -> Option<JoinHandle<()>> {
+    let runtime = match runtime {
+        Ok(runtime) => runtime,
+        Err(error) => {
+            report(Err(error));
+            return None;
+        }
+    };
     let unfinished = scopeguard::guard(report, |report| {
         report(Err(Error::new(
             Kind::Internal,
             "The driver's task ended unexpectedly",
         )));
     });
-    async move {
+    Some(runtime.spawn(async move {
         let result = work.await;
         scopeguard::ScopeGuard::into_inner(unfinished)(result);
-    }
+    }))
 }
 
 #[cfg(test)]

@@ -124,8 +124,14 @@ impl Run {
                     self.tether.write_failed();
                     self.connection.transaction.write_failed();
                 }
-                if had_no_effect && matches!(statement.change, Some(Change::Use(_))) {
-                    self.connection.state.lock().journal.database = database;
+                // The caller is told that a new session will not have what a lost one may have had.
+                let is_settled = had_no_effect || session.ending().is_some();
+                if let Some(change) = statement.change.as_ref().filter(|_| is_settled) {
+                    let journal = &mut self.connection.state.lock().journal;
+                    journal.withdraw(change);
+                    if matches!(change, Change::Use(_)) {
+                        journal.database = database;
+                    }
                 }
                 Err(error)
             }
@@ -154,7 +160,13 @@ impl Run {
                 if statement.changes_rows && operation.session.server.counts_at_close() =>
             {
                 // The write is done, so a failure to count it must not look like its own.
-                let count = operation.impala_count().await.ok().flatten();
+                let (count, rejected) = operation.impala_counts().await.unwrap_or_default();
+                if rejected > 0 {
+                    self.warn(format!(
+                        "The table rejected {rejected} rows, as Kudu does for a duplicate or \
+                         missing key; the query log has the reason"
+                    ));
+                }
                 Ok(Begun::Count(count.unwrap_or_else(|| {
                     self.warn(
                         "The statement succeeded, but the server gave no count of its rows"
@@ -173,11 +185,8 @@ impl super::Connection {
         if statement.effect == Effect::Writes {
             self.transaction.write_sent();
         }
-        let mut state = self.state.lock();
-        match statement.change {
-            Some(Change::Use(_)) => state.journal.database = None,
-            Some(Change::Unknown) => state.journal.give_up(),
-            _ => {}
+        if let Some(change) = &statement.change {
+            self.state.lock().journal.sending(change);
         }
     }
 

@@ -24,23 +24,23 @@ impl Connection {
         options: Options,
     ) -> Execution {
         Execution::spawn(self, options, |run, feed| async move {
-            let has_values = values.as_ref().is_some_and(|values| !values.is_empty());
-            let syntax = run.syntax_for(&sql, has_values).await?;
-            let mut statement =
-                run.connection
-                    .prepare(&sql, values.as_ref(), options.escapes, syntax)?;
-            if has_values {
-                statement = in_proportion_to(statement.text.len(), || {
-                    sql::for_bound_values(statement, syntax)
-                });
+            let parts = in_proportion_to(sql.len(), || run.connection.split(&sql))?;
+            if parts.len() > 1 {
+                return run.script(&parts, values, &feed).await;
             }
-            run.statement(&statement, &feed).await
+            let statement = run.prepared(&sql, values.as_ref()).await?;
+            let begun = run.perform(&statement).await?;
+            run.deliver_rows(begun, statement.effect, &feed).await
         })
     }
 
     /// Finds a query's columns without reading its rows. Anything that may write is not run.
     pub fn describe(self: &Arc<Self>, sql: String, values: Values, options: Options) -> Execution {
         Execution::spawn(self, options, |run, feed| async move {
+            if run.connection.split(&sql)?.len() > 1 {
+                feed.announce(Outcome::Count(0));
+                return Ok(());
+            }
             let syntax = run.syntax_for(&sql, true).await?;
             let values = values
                 .into_iter()
@@ -54,7 +54,11 @@ impl Connection {
     }
 
     pub fn parameter_count(&self, sql: &str) -> Result<usize> {
-        Ok(sql::parameter_count(sql, self.server()?.dialect()))
+        let (parts, dialect) = (self.split(sql)?, self.server()?.dialect());
+        Ok(parts
+            .iter()
+            .map(|sql| sql::parameter_count(sql, dialect))
+            .sum())
     }
 
     pub fn native_sql(self: &Arc<Self>, sql: String) -> Job<String> {
@@ -89,6 +93,21 @@ impl Connection {
 }
 
 impl Run {
+    pub(super) async fn prepared(&self, sql: &str, values: Option<&Values>) -> Result<Statement> {
+        let has_values = values.is_some_and(|values| !values.is_empty());
+        let syntax = self.syntax_for(sql, has_values).await?;
+        let statement = self
+            .connection
+            .prepare(sql, values, self.options.escapes, syntax)?;
+        if !has_values {
+            return Ok(statement);
+        }
+        let length = statement.text.len();
+        Ok(in_proportion_to(length, || {
+            sql::for_bound_values(statement, syntax)
+        }))
+    }
+
     /// An older server's version costs a call, so it is found only when a literal depends on it.
     pub(super) async fn syntax_for(&self, sql: &str, has_values: bool) -> Result<Syntax> {
         if !has_values && !sql.contains('{') {

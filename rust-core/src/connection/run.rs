@@ -1,5 +1,6 @@
 //! The task's side of an execution.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -7,13 +8,14 @@ use parking_lot::Mutex;
 
 use super::failover::given_up;
 use super::feed::{Feed, Outcome};
+use super::script::LaterResults;
 use super::tether::Tether;
 use super::{Connection, Options};
 use crate::batch::Layout;
 use crate::error::Result;
 use crate::policy::Demand;
-use crate::session::{Begun, Fetcher};
-use crate::sql::Statement;
+use crate::session::{Begun, Fetcher, Rows};
+use crate::sql::Effect;
 use crate::wire::RowSet;
 
 /// What an execution's task shares with its caller.
@@ -27,6 +29,9 @@ pub struct Run {
     /// Lines of the server's log that the caller has not taken.
     pub log: Mutex<Vec<String>>,
     pub counts: Mutex<Vec<i64>>,
+    pub later: Mutex<LaterResults>,
+    /// A result that was read whole, if it may be rewound.
+    pub whole: Mutex<Option<Arc<[Rows]>>>,
 }
 
 impl Run {
@@ -39,6 +44,8 @@ impl Run {
             warnings: Mutex::default(),
             log: Mutex::default(),
             counts: Mutex::default(),
+            later: Mutex::default(),
+            whole: Mutex::default(),
         }
     }
 
@@ -63,10 +70,10 @@ impl Run {
         self.warnings.lock().push(warning);
     }
 
-    pub async fn statement(&self, statement: &Statement, feed: &Feed) -> Result<()> {
-        let begun = self.perform(statement).await?;
+    /// As [`Self::deliver`], with a failure explained.
+    pub async fn deliver_rows(&self, begun: Begun, effect: Effect, feed: &Feed) -> Result<()> {
         match self.deliver(begun, feed).await {
-            Err(error) => Err(given_up(self.with_detail(error).await, statement.effect)),
+            Err(error) => Err(given_up(self.with_detail(error).await, effect)),
             done => done,
         }
     }
@@ -76,11 +83,9 @@ impl Run {
             Begun::Count(count) => feed.announce(Outcome::Count(count)),
             Begun::Rows(layout, fetcher) => self.stream(Arc::new(layout), *fetcher, feed).await?,
             Begun::Whole(layout, all) => {
-                let layout = Arc::new(layout);
-                feed.announce(Outcome::Rows(layout.clone()));
-                for rows in all {
-                    lay_out(&layout, &rows.answer.reply, rows.wanted, feed).await?;
-                }
+                let all: Arc<[Rows]> = all.into();
+                *self.whole.lock() = self.options.scrollable.then(|| all.clone());
+                deliver_whole(Arc::new(layout), &all, feed).await?;
             }
         }
         Ok(())
@@ -97,13 +102,21 @@ impl Run {
                 // Lets the socket's task send them before this one gets busy.
                 tokio::task::yield_now().await;
             }
-            lay_out(&layout, &rows.answer.reply, rows.wanted, feed).await?;
+            tokio::select! {
+                biased;
+                queued = lay_out(&layout, &rows.answer.reply, rows.wanted, feed) => queued?,
+                never = keep_alive(&mut fetcher, feed) => match never {},
+            }
             if rows.is_last {
                 break;
             }
             drop(rows);
             if fetcher.is_idle() {
-                feed.until_reader_reads_on().await;
+                tokio::select! {
+                    biased;
+                    () = feed.until_reader_reads_on() => {}
+                    never = keep_alive(&mut fetcher, feed) => match never {},
+                }
                 fetcher.set_fetch_size(self.fetch_size());
             }
         }
@@ -114,6 +127,22 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// A slow reader would otherwise leave the server, and any balancer, in silence for minutes.
+async fn keep_alive(fetcher: &mut Fetcher, feed: &Feed) -> Infallible {
+    loop {
+        feed.until_heartbeat().await;
+        fetcher.keep_alive();
+    }
+}
+
+pub async fn deliver_whole(layout: Arc<Layout>, all: &[Rows], feed: &Feed) -> Result<()> {
+    feed.announce(Outcome::Rows(layout.clone()));
+    for rows in all {
+        lay_out(&layout, &rows.answer.reply, rows.wanted, feed).await?;
+    }
+    Ok(())
 }
 
 /// Queues the first `count` rows of `set`.

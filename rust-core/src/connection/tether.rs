@@ -57,6 +57,11 @@ impl Tether {
         self.0.lock().operation.clone()
     }
 
+    /// Another execution has the operation now.
+    pub fn let_go(&self) {
+        self.0.lock().operation = None;
+    }
+
     /// Lets nothing more be sent, and gives the operation to dispose of.
     pub fn cut(&self) -> Option<Arc<Operation>> {
         let mut state = self.0.lock();

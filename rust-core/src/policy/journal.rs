@@ -12,6 +12,8 @@ pub struct Journal {
     pub database: Option<String>,
     entries: Vec<Entry>,
     temporaries: BTreeSet<String>,
+    /// Changes that were sent, and of which it is not known whether they took effect.
+    unsettled: Vec<Change>,
     is_incomplete: bool,
 }
 
@@ -28,7 +30,30 @@ impl Journal {
             database: Some(database.to_lowercase()),
             entries: Vec::new(),
             temporaries: BTreeSet::new(),
+            unsettled: Vec::new(),
             is_incomplete: false,
+        }
+    }
+
+    /// Notes a statement that goes out. It stays in doubt until it is recorded or withdrawn.
+    pub fn sending(&mut self, change: &Change) {
+        match change {
+            Change::Unknown => return self.give_up(),
+            Change::Use(_) => self.database = None,
+            // A table that may still be there only goes on ruling out a failover.
+            Change::Drop(_) | Change::Rename(..) => return,
+            _ => {}
+        }
+        self.unsettled.push(change.clone());
+        if self.unsettled.len() > MOST_ENTRIES {
+            self.give_up();
+        }
+    }
+
+    /// Notes that a statement had no effect, or none that outlives its session.
+    pub fn withdraw(&mut self, change: &Change) {
+        if let Some(at) = self.unsettled.iter().rposition(|own| own == change) {
+            self.unsettled.remove(at);
         }
     }
 
@@ -37,6 +62,9 @@ impl Journal {
         let Some(change) = &statement.change else {
             return;
         };
+        self.withdraw(change);
+        self.unsettled
+            .retain(|earlier| !overrides(change, earlier, dialect));
         if let Change::Use(database) = change {
             self.database.clone_from(database);
         }
@@ -79,6 +107,7 @@ impl Journal {
     /// For a session whose state can no longer be told.
     pub fn give_up(&mut self) {
         (self.entries, self.database, self.is_incomplete) = (Vec::new(), None, true);
+        self.unsettled.clear();
     }
 
     /// The statements to repeat, or why that would not make the same session.
@@ -87,6 +116,13 @@ impl Journal {
             return Err(format!(
                 "its state is more than the journal holds ({MOST_ENTRIES} statements or 1 MiB, and no HPL/SQL)"
             ));
+        }
+        if !self.unsettled.is_empty() {
+            return Err(
+                "a statement that changes the session, such as USE or SET, was cancelled \
+                        or timed out, and may have taken effect"
+                    .to_owned(),
+            );
         }
         if !self.temporaries.is_empty() {
             let names = Vec::from_iter(self.temporaries.iter().map(String::as_str)).join(", ");
@@ -138,6 +174,16 @@ impl Journal {
             }
         });
         self.entries.reverse();
+    }
+}
+
+/// Whether `later` leaves nothing of what `earlier` did.
+fn overrides(later: &Change, earlier: &Change, dialect: Dialect) -> bool {
+    match (later, earlier) {
+        // On Spark the earlier name may be a catalog's.
+        (Change::Use(_), Change::Use(_)) => later == earlier || dialect != Dialect::Spark,
+        (Change::Set { key, .. }, Change::Set { key: own, .. }) => key == own,
+        _ => false,
     }
 }
 

@@ -8,6 +8,12 @@ use std::time::Duration;
 const OPENING_ROWS: [u64; 2] = [16, 4];
 /// Hive's cap.
 const MOST_ROWS: u64 = 10_000;
+/// Rows may widen at any time, and a server builds a reply whole in its memory. This is what
+/// Apache's driver asks for, and so what servers are sized for.
+const USUAL_ROWS: u64 = 1000;
+/// Without pipelining a fetch costs a round trip, and past [`FAR`] that outweighs the fetch itself.
+const FAR_ROWS: u64 = 2500;
+const FAR: Duration = Duration::from_millis(5);
 /// The rows in flight are at most this many times those seen, which bounds a wrong guess of width.
 const GROWTH: u64 = 512;
 const BYTES_IN_FLIGHT: usize = 16 << 20;
@@ -34,7 +40,12 @@ pub struct Pace {
     in_flight: VecDeque<u64>,
     received: u64,
     row_bytes: usize,
-    depth: usize,
+    /// The fetches that the server can answer during a round trip.
+    during_trip: usize,
+    pipelining: bool,
+    is_far: bool,
+    /// If the columns' types set a limit.
+    max_row_bytes: Option<usize>,
 }
 
 impl Pace {
@@ -53,7 +64,10 @@ impl Pace {
             in_flight: VecDeque::new(),
             received: 0,
             row_bytes: 1,
-            depth: LEAST_DEPTH,
+            during_trip: 0,
+            pipelining,
+            is_far: false,
+            max_row_bytes: None,
         }
     }
 
@@ -68,8 +82,12 @@ impl Pace {
             let affordable = (self.budget / self.row_bytes) as u64;
             let allowed = affordable.min(self.received.saturating_mul(GROWTH));
             let share = ((self.reply_bytes / self.row_bytes) as u64).min(allowed / 2);
-            let rows = self.demand.fetch_size.unwrap_or(share.clamp(1, MOST_ROWS));
-            let is_full = self.in_flight.len() >= self.depth || asked + rows > allowed;
+            let share = share.clamp(1, MOST_ROWS);
+            let rows = self
+                .demand
+                .fetch_size
+                .unwrap_or(share.min(self.safe_rows()));
+            let is_full = self.in_flight.len() >= self.depth(share, rows) || asked + rows > allowed;
             if is_full && !self.in_flight.is_empty() {
                 return None;
             }
@@ -78,6 +96,37 @@ impl Pace {
         let rows = rows.min(self.rows_wanted().saturating_sub(asked));
         (rows > 0).then(|| self.in_flight.push_back(rows))?;
         Some(rows)
+    }
+
+    /// One row beyond the pace, unless all that is wanted has been asked for. It counts as sent.
+    pub fn extra_fetch(&mut self) -> Option<u64> {
+        let has_more = self.rows_wanted() > self.in_flight.iter().sum();
+        has_more.then(|| self.in_flight.push_back(1))?;
+        Some(1)
+    }
+
+    pub fn set_max_row_bytes(&mut self, bytes: Option<usize>) {
+        self.max_row_bytes = bytes;
+    }
+
+    /// The largest fetch that stays bearable however the rows change.
+    fn safe_rows(&self) -> u64 {
+        let unknown = match self.pipelining {
+            _ if self.demand.narrow => MOST_ROWS,
+            false if self.is_far => FAR_ROWS,
+            _ => USUAL_ROWS,
+        };
+        let known = self.max_row_bytes.map(|bytes| self.budget / bytes.max(1));
+        unknown.max(known.unwrap_or(0) as u64)
+    }
+
+    /// Where fetches of `rows` stand in for ones of `share`, more are in flight. Their number grows
+    /// with the rows seen, since those past a short result's end are wasted.
+    fn depth(&self, share: u64, rows: u64) -> usize {
+        let is_split = self.pipelining && self.demand.fetch_size.is_none();
+        let pieces = (share / rows).min(self.received / rows).max(1) as usize;
+        let least = LEAST_DEPTH * if is_split { pieces } else { 1 };
+        (least + self.during_trip).min(MOST_DEPTH)
     }
 
     /// Notes the oldest fetch's reply, and says how many of its rows the application wants.
@@ -95,7 +144,8 @@ impl Pace {
     /// Keeps enough in flight that the server, which takes `service` for a fetch, never waits.
     pub fn timed(&mut self, round_trip: Duration, service: Duration) {
         let during_trip = round_trip.as_micros() / service.as_micros().max(1);
-        self.depth = (LEAST_DEPTH as u128 + during_trip).min(MOST_DEPTH as u128) as usize;
+        self.during_trip = during_trip.min(MOST_DEPTH as u128) as usize;
+        self.is_far = round_trip > FAR;
     }
 
     pub fn received(&self) -> u64 {
@@ -130,9 +180,26 @@ mod tests {
     }
 
     #[test]
-    fn narrow_rows_reach_the_servers_cap_after_two_rounds() {
+    fn rows_of_a_known_width_reach_the_servers_cap_after_two_rounds() {
         assert_eq!(fetches(&mut pace(Demand::default())), [16, 4]);
-        assert_eq!(settled(&mut pace(Demand::default()), 50, 2), [10_000; 3]);
+        let mut pace = pace(Demand::default());
+        pace.set_max_row_bytes(Some(80));
+        assert_eq!(settled(&mut pace, 50, 2), [10_000; 3]);
+    }
+
+    #[test]
+    fn rows_that_may_widen_come_in_more_fetches_of_the_usual_size() {
+        assert_eq!(settled(&mut pace(Demand::default()), 50, 1), [1000; 3]);
+        assert_eq!(settled(&mut pace(Demand::default()), 50, 3), [1000; 30]);
+    }
+
+    #[test]
+    fn without_pipelining_only_a_far_server_is_asked_for_more() {
+        for (round_trip, rows) in [(1, 1000), (20, 2500)] {
+            let mut pace = Pace::new(Demand::default(), 1 << 30, false);
+            pace.timed(Duration::from_millis(round_trip), Duration::from_secs(1));
+            assert_eq!(settled(&mut pace, 50, 3), [rows; 3]);
+        }
     }
 
     #[test]

@@ -2,15 +2,18 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Operation, verdict};
-use crate::error::Result;
+use crate::batch::Column;
+use crate::error::{Error, Kind, Result};
 use crate::policy::{Demand, Pace, poll_pause};
 use crate::transport::{Answer, CallOptions, Ledger, Pending};
 use crate::wire::{FetchResults, RowSet, orientation, status_code};
 
 const ROWS: i16 = 0;
+/// After this long without a fetch, a reader that is still at work causes one.
+const QUIET: Duration = Duration::from_millis(500);
 
 /// One reply's rows.
 pub struct Rows {
@@ -28,6 +31,7 @@ pub struct Fetcher {
     ready: Option<Rows>,
     orientation: i32,
     ledger: Ledger,
+    last_sent: Instant,
 }
 
 impl Fetcher {
@@ -40,6 +44,7 @@ impl Fetcher {
             ready: None,
             orientation: orientation::NEXT,
             ledger: Ledger::default(),
+            last_sent: Instant::now(),
         }
     }
 
@@ -58,23 +63,60 @@ impl Fetcher {
         self.ready.is_none() && self.in_flight.is_empty()
     }
 
+    /// Rows of a known width can be asked for in larger fetches.
+    pub(super) fn set_columns(&mut self, columns: &[Column]) {
+        let widths = columns.iter().map(Column::max_bytes);
+        self.pace.set_max_row_bytes(widths.sum());
+    }
+
     /// Sends as many fetches as the pace allows.
     pub fn top_up(&mut self) {
-        let session = &self.operation.session;
         while let Some(rows) = self.pace.next_fetch() {
-            let request = FetchResults {
-                operation: self.operation.handle.clone(),
-                orientation: std::mem::replace(&mut self.orientation, orientation::NEXT),
-                max_rows: rows as i64,
-                fetch_type: ROWS,
-            };
-            let options = CallOptions {
-                held_for: session.server.fetch_hold(),
-                ledger: Some(self.ledger.clone()),
-            };
-            self.in_flight
-                .push_back(session.link.call_with(&request, options));
+            self.send(rows);
         }
+    }
+
+    /// Only a fetch resets an operation's idle timer, so this asks for one row more.
+    pub fn keep_alive(&mut self) {
+        if self.last_sent.elapsed() < QUIET {
+            return;
+        }
+        match self.pace.extra_fetch() {
+            Some(rows) => self.send(rows),
+            None => self.operation.session.keep_alive(),
+        }
+    }
+
+    fn send(&mut self, rows: u64) {
+        let session = &self.operation.session;
+        let request = FetchResults {
+            operation: self.operation.handle.clone(),
+            orientation: std::mem::replace(&mut self.orientation, orientation::NEXT),
+            max_rows: rows as i64,
+            fetch_type: ROWS,
+        };
+        let options = CallOptions {
+            held_for: session.server.fetch_hold(),
+            ledger: Some(self.ledger.clone()),
+        };
+        self.in_flight
+            .push_back(session.link.call_with(&request, options));
+        self.last_sent = Instant::now();
+    }
+
+    /// The rest of the result, whose bytes are taken from `room`.
+    pub async fn read_all(mut self, room: &mut usize) -> Result<Vec<Rows>> {
+        let mut all: Vec<Rows> = Vec::new();
+        while all.last().is_none_or(|rows| !rows.is_last) {
+            let rows = self.next().await?;
+            *room = room.checked_sub(rows.answer.size).ok_or_else(|| {
+                let message = "The results to hold exceed thrift.client.max.message.size; \
+                               run a large query last, or in a call of its own";
+                Error::new(Kind::Limit, message)
+            })?;
+            all.push(rows);
+        }
+        Ok(all)
     }
 
     /// Reads the fetches that were sent ahead of the operation's end; true if one had a result.
@@ -115,6 +157,7 @@ impl Fetcher {
             return Ok(None);
         };
         let session = &self.operation.session;
+        self.ledger.await_next();
         let Answer {
             reply,
             size,

@@ -103,7 +103,7 @@ impl Operation {
         self.close();
     }
 
-    pub(super) fn save_log(&self) {
+    pub fn save_log(&self) {
         if self.session.server.has_log_call() && !self.is_closed() {
             self.whole_log.lock().before_close = Some(self.ask_whole_log());
         }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use facts::Fact;
-pub use fetcher::Fetcher;
+pub use fetcher::{Fetcher, Rows};
 pub use operation::Operation;
 use parking_lot::Mutex;
 pub use server::{Overlay, Server, is_about_handle, refuses_keys};
@@ -26,7 +26,7 @@ use tokio::task::JoinHandle;
 use turn::Turns;
 pub use verdict::has_reason;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::transport::{Link, Route};
 use crate::wire::{Call, CloseSession, GetCatalogs, GetInfo, Reply, SessionHandle, info};
 
@@ -80,13 +80,26 @@ impl Session {
         text.ok_or_else(|| Error::malformed("GetInfo gave no text"))
     }
 
-    /// Succeeds if the server still knows this session.
+    /// Succeeds if the server would still take a statement in this session.
     pub async fn ping(self: &Arc<Self>) -> Result<()> {
-        if self.server.info_needs_the_session() {
+        if let Some(ending) = self.ending() {
+            return Err(ending);
+        }
+        if self.server.info_shows_health() {
             return self.info(info::SERVER_NAME).await.map(drop);
         }
         let session = self.handle.clone();
-        self.begin(&GetCatalogs { session }).await.map(drop)
+        match self.begin(&GetCatalogs { session }).await {
+            // A lost session and a server that is stopping have kinds of their own.
+            Err(error) if error.kind == Kind::Server => Ok(()),
+            begun => begun.map(drop),
+        }
+    }
+
+    /// Resets the idle timers of the session and its socket, without waiting.
+    pub fn keep_alive(self: &Arc<Self>) {
+        let this = self.clone();
+        self.runtime.spawn(async move { this.ping().await });
     }
 
     /// The task ends with the server's answer, which cannot change anything.

@@ -26,8 +26,6 @@ pub struct Operation {
     closed: AtomicBool,
     /// Held until the operation is followed or closed.
     turn: Mutex<Option<Turn>>,
-    /// If its output is in the session's one file: the last turn in which that was read.
-    pub(super) output_turn: Mutex<Option<u64>>,
 }
 
 /// A request whose handle has not come yet. Hive gives none while it compiles, so there is nothing
@@ -104,7 +102,6 @@ impl Operation {
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
             turn: Mutex::default(),
-            output_turn: Mutex::default(),
         })
     }
 
@@ -121,10 +118,6 @@ impl Operation {
         self.session
             .link
             .call_with(&GetOperationStatus { operation }, options)
-    }
-
-    pub(super) fn turn_number(&self) -> Option<u64> {
-        self.turn.lock().as_ref().map(Turn::number)
     }
 
     pub(super) fn end_turn(&self) {

@@ -150,9 +150,9 @@ impl Server {
         self == Kyuubi
     }
 
-    /// Spark answers GetInfo without looking the session up.
-    pub fn info_needs_the_session(self) -> bool {
-        self != Spark
+    /// Spark answers GetInfo without looking the session up, and Hive while it is stopping.
+    pub fn info_shows_health(self) -> bool {
+        !matches!(self, Spark | Hive)
     }
 
     /// How long the server may hold a status call for an operation of this age.

@@ -35,10 +35,7 @@ pub enum Begun {
 impl Operation {
     /// Returns when the operation has ended or has rows.
     pub async fn follow(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
-        let begun = if expected == Expected::Output
-            && self.handle.has_result_set
-            && self.session.server.shares_command_output()
-        {
+        let begun = if self.writes_shared_output(expected) {
             self.follow_output(demand).await
         } else {
             self.follow_calls(expected, demand).await
@@ -49,37 +46,33 @@ impl Operation {
 
     /// Reads all of a command's output within its turn, since the next command overwrites it.
     async fn follow_output(self: &Arc<Self>, demand: Demand) -> Result<Begun> {
-        *self.output_turn.lock() = self.turn_number();
-        match self.follow_calls(Expected::Output, at_once(demand)).await? {
-            Begun::Rows(layout, fetcher) => Ok(Begun::Whole(layout, all_rows(*fetcher).await?)),
+        let expected = Expected::Output;
+        match self.follow_calls(expected, at_once(demand)).await? {
+            Begun::Rows(layout, fetcher) => {
+                let room = &mut self.session.route.settings.reply_limit();
+                Ok(Begun::Whole(layout, fetcher.read_all(room).await?))
+            }
             begun => Ok(begun),
         }
     }
 
-    /// A result that had rows, from its first one again.
-    pub async fn reread(self: &Arc<Self>, layout: Layout, demand: Demand) -> Result<Begun> {
-        let Some(last_turn) = *self.output_turn.lock() else {
-            return Ok(Begun::Rows(layout, Box::new(self.rewound(demand).await?)));
-        };
-        let turn = self.session.turn(|| Ok(())).await?;
-        if turn.number() != last_turn + 1 {
-            let message = "A command's output cannot be read again after another statement; run the command again";
-            return Err(Error::new(Kind::Misuse, message));
-        }
-        *self.output_turn.lock() = Some(turn.number());
-        let fetcher = self.rewound(at_once(demand)).await?;
-        Ok(Begun::Whole(layout, all_rows(fetcher).await?))
+    fn writes_shared_output(&self, expected: Expected) -> bool {
+        expected == Expected::Output
+            && self.handle.has_result_set
+            && self.session.server.shares_command_output()
     }
 
-    async fn rewound(self: &Arc<Self>, demand: Demand) -> Result<Fetcher> {
+    /// A result that had rows, from its first one again.
+    pub async fn reread(self: &Arc<Self>, layout: Layout, demand: Demand) -> Result<Begun> {
         let mut fetcher = Fetcher::new(self.clone(), demand).rewound();
+        fetcher.set_columns(&layout.columns);
         if fetcher.is_empty().await? {
             return Err(Error::new(
                 Kind::Server,
                 "The server did not rewind this result",
             ));
         }
-        Ok(fetcher)
+        Ok(Begun::Rows(layout, Box::new(fetcher)))
     }
 
     async fn follow_calls(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
@@ -93,7 +86,7 @@ impl Operation {
         if is_finished || (has_rows || expected == Expected::Rows) && server.fetches_early() {
             fetcher.top_up();
         }
-        if self.output_turn.lock().is_none() {
+        if !self.writes_shared_output(expected) {
             self.end_turn();
         }
         let ended = self.wait(status, &mut fetcher).await;
@@ -125,6 +118,7 @@ impl Operation {
         {
             return Ok(Begun::Count(0));
         }
+        fetcher.set_columns(&columns);
         Ok(Begun::Rows(Layout::new(columns), Box::new(fetcher)))
     }
 
@@ -213,12 +207,4 @@ fn at_once(demand: Demand) -> Demand {
         narrow: true,
         ..demand
     }
-}
-
-async fn all_rows(mut fetcher: Fetcher) -> Result<Vec<Rows>> {
-    let mut all: Vec<Rows> = Vec::new();
-    while all.last().is_none_or(|rows| !rows.is_last) {
-        all.push(fetcher.next().await?);
-    }
-    Ok(all)
 }

@@ -14,8 +14,7 @@ use crate::wire::{CloseOperation, OperationHandle};
 
 #[derive(Default)]
 pub struct Turns {
-    /// It counts the turns so far.
-    queue: Arc<tokio::sync::Mutex<u64>>,
+    queue: Arc<tokio::sync::Mutex<()>>,
     /// During a turn, the operations to close at its end. The wait costs nothing, since the server
     /// would come to them only after the request.
     held_closes: Mutex<Option<Vec<OperationHandle>>>,
@@ -24,14 +23,7 @@ pub struct Turns {
 /// Dropping it ends it.
 pub struct Turn {
     session: Arc<Session>,
-    place: OwnedMutexGuard<u64>,
-}
-
-impl Turn {
-    /// From 1.
-    pub fn number(&self) -> u64 {
-        *self.place
-    }
+    _place: OwnedMutexGuard<()>,
 }
 
 impl Session {
@@ -40,13 +32,12 @@ impl Session {
         self: &Arc<Self>,
         may_send: impl FnOnce() -> Result<()>,
     ) -> Result<Turn> {
-        let mut place = self.turns.queue.clone().lock_owned().await;
+        let place = self.turns.queue.clone().lock_owned().await;
         may_send()?;
-        *place += 1;
         *self.turns.held_closes.lock() = Some(Vec::new());
         Ok(Turn {
             session: self.clone(),
-            place,
+            _place: place,
         })
     }
 

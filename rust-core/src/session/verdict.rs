@@ -21,6 +21,7 @@ const UNAVAILABLE: &[&str] = &[
     "This Impala daemon is not ready to accept user requests",
     "This Impala server is offline",
     "Server is being shut down",
+    "Unable to run new queries as HiveServer2 is decommissioned or inactive",
 ];
 
 impl Session {

@@ -55,12 +55,6 @@ impl<'a> Insert<'a> {
         })
     }
 
-    pub fn appends(&self, dialect: Dialect) -> bool {
-        !code_tokens(self.head, dialect)
-            .iter()
-            .any(|token| token.is_word("OVERWRITE"))
-    }
-
     fn as_select(&self) -> String {
         let values = match &self.rows[..] {
             [only] => joined(only, |cell| cell.text.to_owned()),

@@ -1,7 +1,11 @@
-//! Turns a batch into as few statements as store the same rows. Each is a whole job on the server.
+//! Turns a batch's inserts into as few statements as store the same rows. Each is a whole job on
+//! the server.
 
-use super::insert::{Cell, Insert, for_bound_values, write_insert};
-use super::{Statement, Syntax};
+use std::collections::{HashMap, HashSet};
+
+use super::insert::{Cell, Insert, write_insert};
+use super::target::{Partitioning, Target};
+use super::{Dialect, Statement};
 
 const LONGEST_MERGED: usize = 1 << 20;
 const MOST_ROWS: usize = 5000;
@@ -16,73 +20,83 @@ pub struct Group {
     pub entries: Vec<(usize, Option<u64>)>,
 }
 
+#[derive(Default)]
 struct Open<'a> {
+    head: &'a str,
     kinds: Vec<Option<&'a str>>,
     rows: Vec<&'a [Cell<'a>]>,
+    /// The values of the partition columns that stand in the rows.
+    partitions: HashSet<Vec<&'a str>>,
     entries: Vec<(usize, Option<u64>)>,
     length: usize,
 }
 
-/// Neighbouring inserts into one table are merged where their values have the same types, so their
-/// order among themselves may change. `bound` says that the values were parameters.
-pub fn merge_batch(batch: &[Statement], syntax: Syntax, bound: bool) -> Vec<Group> {
-    let inserts = batch
-        .iter()
-        .map(|statement| Insert::parse(&statement.text, syntax.dialect));
-    let inserts: Vec<_> = inserts.enumerate().collect();
-    let same_target = |(_, a): &(usize, Option<Insert<'_>>),
-                       (_, b): &(usize, Option<Insert<'_>>)| {
-        matches!((a, b), (Some(a), Some(b)) if a.head == b.head && a.appends(syntax.dialect))
+/// `run` is one statement, or several with the same [`Target`]; `first` is its place in the batch.
+/// Entries are merged where their values have the same types. Those of one partition keep their order.
+pub fn merge_inserts(
+    run: &[Statement],
+    first: usize,
+    partitioning: &Partitioning,
+    dialect: Dialect,
+) -> Vec<Group> {
+    let parse = |statement| Insert::parse(statement, dialect);
+    let inserts = Vec::from_iter(run.iter().map(|statement| parse(&statement.text)));
+    let group = |open: Open<'_>| {
+        let mut statement = run[open.entries[0].0 - first].clone();
+        if open.entries.len() > 1 {
+            statement.text = write_insert(open.head, &open.rows);
+        }
+        Group {
+            statement,
+            entries: open.entries,
+        }
     };
-    let mut groups = Vec::new();
-    for run in inserts.chunk_by(same_target) {
-        let (_, Some(insert)) = &run[0] else {
-            let (statement, entries) = (batch[run[0].0].clone(), vec![(run[0].0, None)]);
-            groups.push(Group { statement, entries });
-            continue;
-        };
-        for open in gather(run) {
-            let mut statement = batch[open.entries[0].0].clone();
-            if open.entries.len() > 1 {
-                statement.text = write_insert(insert.head, &open.rows);
-            }
-            groups.push(Group {
-                statement,
-                entries: open.entries,
-            });
-        }
-    }
-    if bound {
-        for group in &mut groups {
-            group.statement = for_bound_values(group.statement.clone(), syntax);
-        }
-    }
-    groups
+    let all = gather(&inserts, first, partitioning, dialect);
+    all.into_iter().map(group).collect()
 }
 
-fn gather<'a>(run: &'a [(usize, Option<Insert<'a>>)]) -> Vec<Open<'a>> {
+fn gather<'a>(
+    run: &'a [Option<Insert<'a>>],
+    first: usize,
+    partitioning: &Partitioning,
+    dialect: Dialect,
+) -> Vec<Open<'a>> {
     let mut all: Vec<Open<'a>> = Vec::new();
-    for (at, insert) in run {
-        let rows: Vec<&[Cell<'_>]> = insert
-            .iter()
-            .flat_map(|i| &i.rows)
-            .map(Vec::as_slice)
-            .collect();
-        let entry = Open {
-            kinds: common_kinds(&rows).unwrap_or_default(),
-            length: rows
-                .iter()
-                .flat_map(|row| *row)
-                .map(|cell| cell.text.len() + 4)
-                .sum(),
-            entries: vec![(*at, Some(rows.len() as u64))],
-            rows,
+    let mut named = HashMap::new();
+    // The last statement that writes to each partition, and the first that any row may still join.
+    let (mut last_writer, mut earliest) = (HashMap::new(), 0);
+    for (at, insert) in (first..).zip(run) {
+        let Some(insert) = insert else {
+            let entries = vec![(at, None)];
+            all.push(Open {
+                entries,
+                ..Open::default()
+            });
+            earliest = all.len();
+            continue;
         };
-        let recent = all.len().saturating_sub(MOST_OPEN);
-        match all[recent..].iter_mut().find(|open| open.takes(&entry)) {
-            Some(open) => open.add(entry),
+        let entry = Open::of(at, insert, partitioning);
+        let in_head = || Target::of(insert.head, dialect).map(|target| target.partition_values);
+        let in_head = named.entry(insert.head).or_insert_with(in_head).clone();
+        let written = entry
+            .partitions
+            .iter()
+            .map(|in_row| (in_head.clone(), in_row.clone()));
+        let written: Vec<_> = written.collect();
+        let after = written
+            .iter()
+            .filter_map(|key| last_writer.get(key).copied());
+        let from = after.fold(
+            earliest.max(all.len().saturating_sub(MOST_OPEN)),
+            usize::max,
+        );
+        let taker = (from..all.len()).find(|&open| all[open].takes(&entry, partitioning));
+        let writer = taker.unwrap_or(all.len());
+        match taker {
+            Some(open) => all[open].add(entry),
             None => all.push(entry),
         }
+        last_writer.extend(written.into_iter().map(|key| (key, writer)));
     }
     all
 }
@@ -114,16 +128,49 @@ fn fill<'a>(known: &mut [Option<&'a str>], more: &[Option<&'a str>]) {
         .for_each(|(known, more)| *known = known.or(*more));
 }
 
-impl Open<'_> {
-    fn takes(&self, other: &Self) -> bool {
+impl<'a> Open<'a> {
+    fn of(at: usize, insert: &'a Insert<'a>, partitioning: &Partitioning) -> Self {
+        let rows = Vec::from_iter(insert.rows.iter().map(Vec::as_slice));
+        let partition = |row: &&'a [Cell<'a>]| match &partitioning.from_end {
+            Some(places) => {
+                let cells = places.iter().filter_map(|&at| row.iter().nth_back(at));
+                cells.map(|cell| cell.text).collect()
+            }
+            None => Vec::new(),
+        };
+        Self {
+            head: insert.head,
+            kinds: common_kinds(&rows).unwrap_or_default(),
+            length: rows
+                .iter()
+                .flat_map(|row| *row)
+                .map(|cell| cell.text.len() + 4)
+                .sum(),
+            partitions: rows.iter().map(partition).collect(),
+            entries: vec![(at, Some(rows.len() as u64))],
+            rows,
+        }
+    }
+
+    fn takes(&self, other: &Self, partitioning: &Partitioning) -> bool {
+        let rows = self.rows.len() + other.rows.len();
+        let partitions = || match partitioning.from_end {
+            Some(_) => {
+                self.partitions.len() + other.partitions.difference(&self.partitions).count()
+            }
+            None => rows,
+        };
         self.length + other.length <= LONGEST_MERGED
-            && self.rows.len() + other.rows.len() <= MOST_ROWS
+            && rows <= MOST_ROWS
+            && self.head == other.head
             && agree(&self.kinds, &other.kinds)
+            && partitions() <= partitioning.limit
     }
 
     fn add(&mut self, other: Self) {
         fill(&mut self.kinds, &other.kinds);
         self.rows.extend(other.rows);
+        self.partitions.extend(other.partitions);
         self.entries.extend(other.entries);
         self.length += other.length;
     }
@@ -132,13 +179,30 @@ impl Open<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sql::Dialect;
+    use crate::sql::{Syntax, for_bound_values};
 
     const HIVE: Syntax = Syntax::current(Dialect::Hive);
 
+    fn merged_by(batch: &[impl AsRef<str>], partitioning: &Partitioning) -> Vec<Group> {
+        let parse = |sql: &_| Statement::parse(AsRef::as_ref(sql), Dialect::Hive).unwrap();
+        let run = Vec::from_iter(batch.iter().map(parse));
+        merge_inserts(&run, 0, partitioning, Dialect::Hive)
+    }
+
     fn merged(batch: &[impl AsRef<str>], syntax: Syntax) -> Vec<Group> {
-        let parse = |sql: &_| Statement::parse(AsRef::as_ref(sql), syntax.dialect).unwrap();
-        merge_batch(&batch.iter().map(parse).collect::<Vec<_>>(), syntax, true)
+        let bound = |group: Group| Group {
+            statement: for_bound_values(group.statement, syntax),
+            ..group
+        };
+        merged_by(batch, &Partitioning::NONE)
+            .into_iter()
+            .map(bound)
+            .collect()
+    }
+
+    fn places(groups: Vec<Group>) -> Vec<Vec<usize>> {
+        let places = |group: Group| group.entries.iter().map(|entry| entry.0).collect();
+        groups.into_iter().map(places).collect()
     }
 
     fn grouping(values: &[&str]) -> Vec<Vec<usize>> {
@@ -146,8 +210,7 @@ mod tests {
             .iter()
             .map(|v| format!("insert into t values ({v})"))
             .collect();
-        let places = |group: Group| group.entries.iter().map(|entry| entry.0).collect();
-        merged(&batch, HIVE).into_iter().map(places).collect()
+        places(merged(&batch, HIVE))
     }
 
     #[test]
@@ -168,45 +231,78 @@ mod tests {
 
     #[test]
     fn values_that_would_change_each_other_are_kept_apart() {
-        assert_eq!(
-            grouping(&["9007199254740993", "1.5e0", "'1'", "2", "2.5D"]),
-            [vec![0, 3], vec![1, 4], vec![2]]
-        );
-        assert_eq!(
-            grouping(&["1.5", "1.25", "10.5", "1.50"]),
-            [vec![0, 2], vec![1], vec![3]]
-        );
-        assert_eq!(
-            grouping(&[
+        for (a, b, merges) in [
+            ("9007199254740993", "2", true),
+            ("9007199254740993", "1.5e0", false),
+            ("1.5e0", "2.5D", true),
+            ("'1'", "2", false),
+            ("1.5", "10.5", true),
+            ("1.5", "1.25", false),
+            ("1.5", "1.50", false),
+            (
                 "cast('1' as decimal(2,1))",
                 "CAST('1' AS DECIMAL(9,1))",
-                "cast('1' as decimal(9,2))"
-            ]),
-            [vec![0, 1], vec![2]]
-        );
-        assert_eq!(grouping(&["NULL", "1", "'a'"]), [vec![0, 1], vec![2]]);
+                true,
+            ),
+            (
+                "cast('1' as decimal(9,1))",
+                "cast('1' as decimal(9,2))",
+                false,
+            ),
+            ("NULL", "1", true),
+            ("round(1.55, 1)", "round(1.55, 1)", true),
+            ("round(1.55, 1)", "round(1.55, 2)", false),
+            ("array(1)", "array(2, 3)", true),
+            ("array(1)", "array('a')", false),
+            ("1", "1), ('a'", false),
+            ("1", "1, 2", false),
+            ("(select 1)", "(select 1)", false),
+            ("${a}", "${a}", false),
+        ] {
+            assert_eq!(grouping(&[a, b]).len() == 1, merges, "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn a_row_never_overtakes_one_of_its_partition() {
+        let groups = grouping(&["1", "2", "'a'", "3", "${a}", "4"]);
+        assert_eq!(groups, [vec![0, 1], vec![2], vec![3], vec![4], vec![5]]);
+        let rows = [
+            "(d='a') values (1)",
+            "(d='b') values (2)",
+            "(d='a') values (3)",
+            "(d=\"a\") values (4)",
+            "(d='a') values (5)",
+        ];
+        let batch = rows.map(|rest| format!("insert into t partition {rest}"));
         assert_eq!(
-            grouping(&["round(1.55, 1)", "round(1.55, 2)", "round(1.55, 1)"]),
-            [vec![0, 2], vec![1]]
-        );
-        assert_eq!(
-            grouping(&["array(1)", "array(2, 3)", "array('a')", "1), ('a'", "1, 2"]),
-            [vec![0, 1], vec![2], vec![3], vec![4]]
+            places(merged(&batch, HIVE)),
+            [vec![0, 2], vec![1], vec![3], vec![4]]
         );
     }
 
     #[test]
-    fn only_neighbouring_appends_are_merged() {
-        for sql in [
-            "insert overwrite table t values (1)",
-            "insert into t values ((select 1))",
-            "insert into t values (${a})",
-            "insert into t values (1) limit 0",
+    fn a_statement_stays_within_the_limit_of_partitions() {
+        let described = ["d".to_owned()];
+        for (head, row) in [
+            ("insert into t", "(N, P)"),
+            ("insert into table db.t partition (d)", "(N, P)"),
+            ("insert into t (`D`, n)", "(P, N)"),
         ] {
-            assert_eq!(merged(&[sql, sql], HIVE).len(), 2, "{sql}");
+            let row = |n: usize| {
+                row.replace('N', &n.to_string())
+                    .replace('P', &(n % 3).to_string())
+            };
+            let batch = Vec::from_iter((0..6).map(|n| format!("{head} values {}", row(n))));
+            let target = Target::of(head, Dialect::Hive).unwrap();
+            let groups = |columns| places(merged_by(&batch, &target.partitioning(columns, 2)));
+            assert_eq!(
+                groups(Some(&described)),
+                [vec![0, 1, 3, 4], vec![2, 5]],
+                "{head}"
+            );
+            assert_eq!(groups(None), [[0, 1], [2, 3], [4, 5]], "{head}");
         }
-        let insert = "insert into t values (1)";
-        assert_eq!(merged(&[insert, "truncate table t", insert], HIVE).len(), 3);
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod shape;
 mod statement;
 mod strings;
 mod syntax;
+mod target;
 
 pub use bind::{bind, parameter_count, without_rows};
 pub use change::{Change, Name};
@@ -23,12 +24,13 @@ pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
 pub use literal::Value;
-pub use merge::{Group, merge_batch};
-pub use script::split_script;
+pub use merge::{Group, merge_inserts};
+pub use script::{split_script, split_statements};
 pub use shape::shape;
-pub use statement::{Effect, LONGEST_STATEMENT, Statement};
+pub use statement::{Effect, LONGEST_STATEMENT, Statement, check_length};
 pub use strings::{quote, quote_name, quote_name_for_any};
 pub use syntax::Syntax;
+pub use target::{Partitioning, Target};
 
 use crate::error::{Error, Kind};
 

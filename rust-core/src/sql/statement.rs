@@ -50,9 +50,8 @@ impl Statement {
         let Some(verb) = lead.next().filter(|verb| !verb.is_symbol(';')) else {
             return Err(Error::new(Kind::Syntax, "The statement holds no SQL"));
         };
-        let drops_resource =
-            verb.is_word("DELETE") && lead.next().is_some_and(|token| token.is_any(RESOURCES));
-        let is_command = verb.is_any(COMMAND_VERBS) || drops_resource;
+        let is_command = starts_command(&sql[verb.start..], dialect);
+        let drops_resource = is_command && verb.is_word("DELETE");
         let end = end_of_code(sql, code.clone());
         let text = &sql[..end];
         let text = if is_command {
@@ -98,7 +97,16 @@ impl Statement {
     }
 }
 
-fn check_length(sql: &str) -> Result<()> {
+/// Whether `text`, from its verb on, is a command such as `SET`, whose argument is not SQL.
+pub(super) fn starts_command(text: &str, dialect: Dialect) -> bool {
+    let mut code = tokens(text, dialect).filter(Token::is_code);
+    code.next().is_some_and(|verb| {
+        verb.is_any(COMMAND_VERBS)
+            || (verb.is_word("DELETE") && code.next().is_some_and(|next| next.is_any(RESOURCES)))
+    })
+}
+
+pub fn check_length(sql: &str) -> Result<()> {
     if sql.len() > LONGEST_STATEMENT {
         let message = "The statement is longer than the limit of 100 MiB";
         return Err(Error::new(Kind::Limit, message));

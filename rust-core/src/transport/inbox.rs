@@ -2,7 +2,6 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytes::{BufMut, Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -15,29 +14,6 @@ use crate::wire::{Scan, Scanner};
 const SMALLEST_READ: usize = 4 << 10;
 /// How far a declared length is trusted before its bytes arrive.
 const LARGEST_ADVANCE: usize = 4 << 20;
-
-/// Counts the bytes of one result's replies that have arrived and are not yet dropped.
-#[derive(Clone, Default)]
-pub struct Ledger(Arc<AtomicUsize>);
-
-impl Ledger {
-    pub(super) fn held(&self) -> usize {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn enter(&self, bytes: usize) -> Entry {
-        self.0.fetch_add(bytes, Ordering::Relaxed);
-        Entry(self.clone(), bytes)
-    }
-}
-
-pub struct Entry(Ledger, usize);
-
-impl Drop for Entry {
-    fn drop(&mut self) {
-        self.0.0.fetch_sub(self.1, Ordering::Relaxed);
-    }
-}
 
 pub struct Inbox<R> {
     input: R,

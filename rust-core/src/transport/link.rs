@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::inbox::{Entry, Ledger};
+use super::ledger::{Entry, Ledger};
 use super::pump::{Due, Outgoing, Pump, Received};
 use super::{Carrier, Route};
 use crate::error::{Error, Kind, Result};

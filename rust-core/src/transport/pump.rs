@@ -1,4 +1,4 @@
-//! The task that owns a socket. It always reads, since a server that cannot write stops reading.
+//! The task that owns a socket. It reads while it writes, since a server that cannot write stops reading.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -11,7 +11,8 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::http::Missed;
-use super::inbox::{Entry, Inbox, Ledger, broken, not_one_message};
+use super::inbox::{Inbox, broken, not_one_message};
+use super::ledger::{Entry, Ledger};
 use super::{CallOptions, Carrier, Channel, Framing};
 use crate::error::{Error, Kind, Result};
 use crate::host::off_runtime;
@@ -20,7 +21,11 @@ use crate::wire::{Scan, Scanner};
 
 const CALLS_PER_WRITE: usize = 256;
 
-type Calls = mpsc::UnboundedReceiver<Outgoing>;
+struct Calls {
+    receiver: mpsc::UnboundedReceiver<Outgoing>,
+    /// Those that were received while an earlier one was held back.
+    queued: VecDeque<Outgoing>,
+}
 
 pub struct Outgoing {
     pub bytes: Vec<u8>,
@@ -46,6 +51,8 @@ pub struct Pump {
     state: Mutex<State>,
     /// Wakes the watch over silence and severing.
     changed: Notify,
+    /// Wakes a reader that is holding back.
+    asked: Notify,
 }
 
 struct State {
@@ -55,6 +62,7 @@ struct State {
     last_reply: Instant,
     round_trip: Duration,
     ending: Option<Error>,
+    is_holding_back: bool,
 }
 
 impl Pump {
@@ -69,12 +77,22 @@ impl Pump {
                 last_reply: Instant::now(),
                 round_trip: Duration::MAX,
                 ending: None,
+                is_holding_back: false,
             }),
             changed: Notify::new(),
+            asked: Notify::new(),
         }
     }
 
-    pub async fn run(self: Arc<Self>, carrier: Carrier, mut calls: Calls) {
+    pub async fn run(
+        self: Arc<Self>,
+        carrier: Carrier,
+        receiver: mpsc::UnboundedReceiver<Outgoing>,
+    ) {
+        let mut calls = Calls {
+            receiver,
+            queued: VecDeque::new(),
+        };
         // The link keeps the owed replies alive, so after a panic their callers would wait for good.
         let owing = scopeguard::guard(&self, |pump| pump.fail_owed());
         let Err(reason) = tokio::select! {
@@ -87,8 +105,8 @@ impl Pump {
             log::info!("{reason}");
         }
         drop(owing);
-        calls.close();
-        while let Some(call) = calls.recv().await {
+        calls.receiver.close();
+        while let Some(call) = calls.next().await {
             call.due.fail(self.unsent());
         }
     }
@@ -141,7 +159,7 @@ impl Pump {
     where
         F: Future<Output = std::result::Result<Bytes, Missed>>,
     {
-        while let Some(Outgoing { bytes, mut due }) = calls.recv().await {
+        while let Some(Outgoing { bytes, mut due }) = calls.next_turn().await {
             let is_unwanted_fetch = due.options.ledger.is_some() && due.sender.is_closed();
             if is_unwanted_fetch {
                 continue;
@@ -169,7 +187,7 @@ impl Pump {
     ) -> Result<Infallible> {
         const FRAME_HEADER: usize = 4;
         let mut batch = Vec::new();
-        while calls.recv_many(&mut batch, CALLS_PER_WRITE).await > 0 {
+        while calls.receiver.recv_many(&mut batch, CALLS_PER_WRITE).await > 0 {
             let mut bytes =
                 Vec::with_capacity(batch.iter().map(|c| c.bytes.len() + FRAME_HEADER).sum());
             let mut payloads = Vec::with_capacity(batch.len());
@@ -203,12 +221,31 @@ impl Pump {
             }
         }
         state.due.push_back(due);
+        if state.is_holding_back {
+            self.asked.notify_one();
+        }
     }
 
     async fn read(&self, mut inbox: Inbox<impl AsyncRead + Unpin>) -> Result<Infallible> {
         loop {
             self.deliver(inbox.next(|| self.heard()).await?)?;
+            while let Some(ledger) = self.hold_back() {
+                tokio::select! {
+                    () = ledger.changed() => {}
+                    () = self.asked.notified() => {}
+                }
+            }
         }
+    }
+
+    fn hold_back(&self) -> Option<Ledger> {
+        let mut state = self.state.lock();
+        let full = held_back(state.due.iter());
+        if std::mem::replace(&mut state.is_holding_back, full.is_some()) {
+            state.silent_since = Instant::now();
+            self.changed.notify_one();
+        }
+        full
     }
 
     fn deliver(&self, bytes: Bytes) -> Result<()> {
@@ -256,7 +293,8 @@ impl Pump {
         if let Some(reason) = &state.ending {
             return Err(reason.clone());
         }
-        let (Some(timeout), Some(due)) = (state.timeout, state.due.front()) else {
+        let due = state.due.front().filter(|_| !state.is_holding_back);
+        let (Some(timeout), Some(due)) = (state.timeout, due) else {
             return Ok(None);
         };
         let left = (timeout + due.options.held_for).checked_sub(state.silent_since.elapsed());
@@ -310,6 +348,38 @@ impl Pump {
     pub fn round_trip(&self) -> Duration {
         self.state.lock().round_trip
     }
+}
+
+impl Calls {
+    async fn next(&mut self) -> Option<Outgoing> {
+        match self.queued.pop_front() {
+            None => self.receiver.recv().await,
+            call => call,
+        }
+    }
+
+    async fn next_turn(&mut self) -> Option<Outgoing> {
+        let call = self.next().await?;
+        self.queued.push_front(call);
+        while let Some(ledger) = held_back(self.queued.iter().map(|call| &call.due)) {
+            tokio::select! {
+                call = self.receiver.recv() => self.queued.push_back(call?),
+                () = ledger.changed() => {}
+            }
+        }
+        self.queued.pop_front()
+    }
+}
+
+/// The fetches of a result that holds plenty are left with the server, unless another call waits
+/// behind them.
+fn held_back<'a>(mut calls: impl Iterator<Item = &'a Due>) -> Option<Ledger> {
+    let first = calls.next().filter(|first| !first.sender.is_closed())?;
+    let full = first.options.ledger.as_ref().filter(|own| own.is_full())?;
+    let is_its = |due: &Due| due.options.ledger.as_ref().is_some_and(|own| own.is(full));
+    calls
+        .all(|due| due.sender.is_closed() || is_its(due))
+        .then(|| full.clone())
 }
 
 impl Due {

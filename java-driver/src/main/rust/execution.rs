@@ -11,6 +11,7 @@ use jni::sys::{jboolean, jint, jlong};
 use crate::fault::Result;
 use crate::handles::{self, millis, register_job, silent_job};
 use crate::packet::Writer;
+use crate::request::register_execution;
 
 const NOT_YET: jlong = -1;
 
@@ -29,6 +30,9 @@ crate::natives! {
     fn rewind(execution: jlong);
     fn cancel(execution: jlong);
     fn halt(execution: jlong);
+    fn close_result(execution: jlong);
+    fn still_reading(execution: jlong);
+    fn next_result(execution: jlong) -> jlong;
     fn interrupt(execution: jlong);
     fn parse_complex(escapes_quotes: jboolean, text: jbyte[], kind: jint) -> jbyte[];
 }
@@ -173,6 +177,25 @@ fn halt<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<()> {
         execution.close();
     }
     Ok(())
+}
+
+fn close_result<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<()> {
+    if let Ok(execution) = handles::execution(execution) {
+        execution.close_result();
+    }
+    Ok(())
+}
+
+fn still_reading<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<()> {
+    if let Ok(execution) = handles::execution(execution) {
+        execution.still_reading();
+    }
+    Ok(())
+}
+
+fn next_result<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<jlong> {
+    let next = handles::execution(execution)?.next_result();
+    Ok(next.map_or(NOT_YET, register_execution))
 }
 
 fn interrupt<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<()> {

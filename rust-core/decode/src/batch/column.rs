@@ -98,6 +98,17 @@ impl Column {
         Some(Self::of_type("", Some(id as i32)))
     }
 
+    /// The most that one value can take in a reply, if its type sets a limit.
+    pub fn max_bytes(&self) -> Option<usize> {
+        use ColumnKind::{BigInt, Boolean, Double, Float, Int, SmallInt, TinyInt, Void};
+        const MAX_UTF8: usize = 4;
+        match self.kind {
+            Boolean | TinyInt | SmallInt | Int | BigInt | Float | Double | Void => Some(8),
+            _ if self.precision == MAX => None,
+            _ => Some((usize::try_from(self.precision).ok()? + 1) * MAX_UTF8),
+        }
+    }
+
     pub fn described(desc: &ColumnDesc) -> Self {
         let entry = desc.type_desc.entries.first();
         let primitive = entry.and_then(|entry| entry.primitive.as_ref());

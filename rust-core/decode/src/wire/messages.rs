@@ -93,7 +93,7 @@ structs! {
     Qualifiers: [Decode] { 1 by_name: Map<Qualifier> }
     Qualifier: [Decode] { 1 number: Option<i32> }
     /// Rows by partition.
-    Changes: [Decode] { 1 modified: Map<i64>, 3 deleted: Option<Map<i64>> }
+    Changes: [Decode] { 1 modified: Map<i64>, 2 row_errors: Option<i64>, 3 deleted: Option<Map<i64>> }
     /// The one reply with no status.
     QueryId: [Decode] { 1 id: Option<String> }
 }

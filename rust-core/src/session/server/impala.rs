@@ -93,8 +93,9 @@ impl Operation {
         Ok(self.session.ask(&request).await?.text.unwrap_or_default())
     }
 
-    /// The rows that a finished write has changed, if the server tells. This closes the operation.
-    pub async fn impala_count(&self) -> Result<Option<u64>> {
+    /// The rows that a finished write has changed, if the server tells, and those that its table
+    /// rejected. This closes the operation.
+    pub async fn impala_counts(&self) -> Result<(Option<u64>, u64)> {
         self.save_log();
         let operation = self.handle.clone();
         match self.session.ask(&CloseImpalaOperation { operation }).await {
@@ -110,12 +111,23 @@ impl Operation {
                     let rows = by_partition.values().map(|&rows| rows.max(0) as u64);
                     rows.fold(0, u64::saturating_add)
                 };
-                Ok(Some(counts.map(total).max().unwrap_or(0)))
+                let rejected = closed
+                    .changes
+                    .as_ref()
+                    .and_then(|changes| changes.row_errors);
+                Ok((
+                    Some(counts.map(total).max().unwrap_or(0)),
+                    rejected.unwrap_or(0).max(0) as u64,
+                ))
             }
             Err(error) if error.kind == Kind::Unsupported => {
                 let profile = self.profile().await;
                 self.close();
-                Ok(modified_rows(&profile?))
+                let profile = profile?;
+                Ok((
+                    modified_rows(&profile),
+                    total_of("NumRowErrors: ", &profile).unwrap_or(0),
+                ))
             }
             Err(error) => Err(error),
         }
@@ -132,16 +144,17 @@ pub fn is_about_handle(error: &Error) -> bool {
 
 /// From 2.8 to 3.2 the profile has a line for each partition.
 fn modified_rows(profile: &str) -> Option<u64> {
-    let after_sql = profile
-        .rsplit_once("Coordinator: ")
-        .map_or(profile, |(_, rest)| rest);
-    let lines = after_sql.lines().map(str::trim);
-    let counts = lines
-        .clone()
-        .filter_map(|line| line.strip_prefix("NumModifiedRows: ")?.parse().ok());
-    counts
-        .reduce(u64::saturating_add)
-        .or_else(|| inserted_rows(lines))
+    total_of("NumModifiedRows: ", profile).or_else(|| inserted_rows(lines_after_sql(profile)))
+}
+
+fn total_of(label: &str, profile: &str) -> Option<u64> {
+    let counts = lines_after_sql(profile).filter_map(|line| line.strip_prefix(label)?.parse().ok());
+    counts.reduce(u64::saturating_add)
+}
+
+fn lines_after_sql(profile: &str) -> impl Iterator<Item = &str> {
+    let after = profile.rsplit_once("Coordinator: ").map(|(_, rest)| rest);
+    after.unwrap_or(profile).lines().map(str::trim)
 }
 
 /// Earlier, each instance of a fragment has a counter such as `- RowsInserted: 1.50K (1500)`.

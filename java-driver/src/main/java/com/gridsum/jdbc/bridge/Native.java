@@ -145,6 +145,14 @@ final class Native {
   /** Closes the execution but keeps its handle, for a waiter to learn how it ended. */
   static native void halt(long execution);
 
+  /** Drops the rows, and keeps the statement's id, log and later results. */
+  static native void closeResult(long execution);
+
+  static native void stillReading(long execution);
+
+  /** The execution that holds the next statement's result, or -1. */
+  static native long nextResult(long execution) throws SQLException;
+
   static native void interrupt(long execution) throws SQLException;
 
   /** Called by the library, to make the exception that it throws. */

@@ -141,18 +141,36 @@ public final class NativeExecution implements RowSource {
     afterClose = action;
   }
 
+  /** The result of the next statement in the same call, or null. */
+  public NativeExecution nextResult() throws SQLException {
+    long next = Native.nextResult(handle.id);
+    return next == NOT_YET ? null : new NativeExecution(connection, next);
+  }
+
   @Override
+  public void stillReading() {
+    Native.stillReading(handle.id);
+  }
+
+  @Override
+  public void closeRows() {
+    if (!closed) {
+      Native.closeResult(handle.id);
+    }
+    Runnable action = afterClose;
+    if (action != null) {
+      action.run();
+    }
+  }
+
   public void close() {
     closed = true;
+    afterClose = null;
     if (awaited) {
       Native.halt(handle.id);
     }
     if (!awaited) {
       handle.release();
-    }
-    Runnable action = afterClose;
-    if (action != null) {
-      action.run();
     }
   }
 }

@@ -96,7 +96,7 @@ final class ElementRows implements RowSource {
   }
 
   @Override
-  public void close() {
+  public void closeRows() {
     // The elements belong to the array.
   }
 }

@@ -16,11 +16,14 @@ public interface RowSource {
   /** Makes the next advance start at the first row again. */
   void rewind() throws SQLException;
 
+  /** Called every few hundred rows, so that a slow reader can be told from one that has stopped. */
+  default void stillReading() {}
+
   void setFetchSize(int rows) throws SQLException;
 
   /** Parses the server's text of a complex value into the tokens that ComplexValue decodes. */
   byte[] parseComplex(byte[] utf8, int kind) throws SQLException;
 
   /** May be called more than once, and from any thread. */
-  void close();
+  void closeRows();
 }

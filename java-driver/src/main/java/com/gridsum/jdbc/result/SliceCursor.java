@@ -8,6 +8,9 @@ import java.sql.Statement;
 
 /** A result set's position and life: everything but its values. */
 abstract class SliceCursor extends ByLabelResultSet {
+  /** Half of a fetch of Apache's driver. */
+  private static final int STRETCH_ROWS = 500;
+
   final Row row;
   final RowSource source;
 
@@ -27,6 +30,10 @@ abstract class SliceCursor extends ByLabelResultSet {
   private long rowsBeforeSlice;
   private int rowsInSlice;
   private int rowInSlice;
+
+  /** The row of the slice at which the source is next told that the reading goes on. */
+  private int nextStop;
+
   private boolean pastEnd;
   private boolean lastWasNull;
   private int fetchSize;
@@ -93,11 +100,26 @@ abstract class SliceCursor extends ByLabelResultSet {
   @Override
   public final boolean next() throws SQLException {
     checkOpen();
-    if (rowInSlice + 1 < rowsInSlice) {
+    if (rowInSlice + 1 < nextStop) {
       row.moveTo(++rowInSlice);
       return true;
     }
-    return nextSlice();
+    return nextStretch();
+  }
+
+  private boolean nextStretch() throws SQLException {
+    if (rowInSlice + 1 >= rowsInSlice) {
+      return nextSlice();
+    }
+    source.stillReading();
+    row.moveTo(++rowInSlice);
+    planStop();
+    return true;
+  }
+
+  private void planStop() {
+    int stretch = fetchSize > 0 ? Math.min(fetchSize, STRETCH_ROWS) : STRETCH_ROWS;
+    nextStop = Math.min(rowsInSlice, rowInSlice + stretch);
   }
 
   private boolean nextSlice() throws SQLException {
@@ -113,6 +135,7 @@ abstract class SliceCursor extends ByLabelResultSet {
       rowsInSlice = slice.rows;
       row.attach(slice);
       row.moveTo(0);
+      planStop();
     }
     return found;
   }
@@ -121,6 +144,7 @@ abstract class SliceCursor extends ByLabelResultSet {
     readableColumns = 0;
     rowsBeforeSlice += rowsInSlice;
     rowsInSlice = 0;
+    nextStop = 0;
     rowInSlice = 0;
   }
 
@@ -250,7 +274,7 @@ abstract class SliceCursor extends ByLabelResultSet {
       closed = true;
       readableColumns = 0;
     }
-    source.close();
+    source.closeRows();
   }
 
   @Override

@@ -14,7 +14,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hive.jdbc.logs.InPlaceUpdateStream;
 
 /** A statement. Other threads may cancel or close it while it runs. */
@@ -30,10 +32,12 @@ public class HiveStatement extends BaseStatement {
 
   private NativeExecution execution;
 
-  /** The execution's result, which stays open after getMoreResults has kept it. */
   private SliceResultSet results;
 
-  private boolean resultsAreCurrent;
+  /** The results that getMoreResults has left open. */
+  private final Map<SliceResultSet, NativeExecution> kept = new HashMap<>();
+
+  private boolean hasOutcome;
   private long updateCount = -1;
   private boolean closeOnCompletion;
   private boolean cancelled;
@@ -105,8 +109,8 @@ public class HiveStatement extends BaseStatement {
         throw Errors.closed("statement's execution");
       }
       updateCount = outcome.count;
-      resultsAreCurrent = outcome.columns != null;
-      if (resultsAreCurrent) {
+      hasOutcome = true;
+      if (outcome.columns != null) {
         results =
             new SliceResultSet(
                 this,
@@ -118,7 +122,7 @@ public class HiveStatement extends BaseStatement {
                 getMaxFieldSize());
         started.runAfterClose(new Completion(started));
       }
-      return resultsAreCurrent;
+      return results != null;
     }
   }
 
@@ -137,8 +141,10 @@ public class HiveStatement extends BaseStatement {
   /** Any statement may be run as an update, as with Apache's driver. */
   final long updateResult(boolean hasResults) throws SQLException {
     synchronized (lock) {
-      if (hasResults) {
-        discard();
+      if (hasResults && results != null) {
+        execution.runAfterClose(null);
+        results.close();
+        results = null;
         updateCount = 0;
       }
       return getLargeUpdateCount();
@@ -147,17 +153,32 @@ public class HiveStatement extends BaseStatement {
 
   private void discard() {
     if (execution != null) {
-      execution.runAfterClose(null);
       execution.close();
     }
     if (results != null) {
       results.close();
     }
+    closeKept();
     execution = null;
     unfinished = null;
     results = null;
-    resultsAreCurrent = false;
+    hasOutcome = false;
     updateCount = -1;
+  }
+
+  private void closeKept() {
+    if (kept.isEmpty()) {
+      return;
+    }
+    // Closing a result may close this statement, which comes here again.
+    Map<SliceResultSet, NativeExecution> all = new HashMap<>(kept);
+    kept.clear();
+    for (Map.Entry<SliceResultSet, NativeExecution> result : all.entrySet()) {
+      if (result.getValue() != execution) {
+        result.getValue().close();
+      }
+      result.getKey().close();
+    }
   }
 
   @Override
@@ -165,7 +186,7 @@ public class HiveStatement extends BaseStatement {
     finishAsync();
     synchronized (lock) {
       checkOpen();
-      return resultsAreCurrent ? results : null;
+      return results;
     }
   }
 
@@ -178,24 +199,37 @@ public class HiveStatement extends BaseStatement {
     }
   }
 
-  /** A statement has one result. */
   @Override
   public boolean getMoreResults(int current) throws SQLException {
     if (current < CLOSE_CURRENT_RESULT || current > CLOSE_ALL_RESULTS) {
       throw Errors.badArgument("getMoreResults has no option " + current);
     }
     finishAsync();
+    NativeExecution next;
     synchronized (lock) {
       checkOpen();
-      boolean closes =
-          resultsAreCurrent ? current != KEEP_CURRENT_RESULT : current == CLOSE_ALL_RESULTS;
-      resultsAreCurrent = false;
+      next = hasOutcome ? execution.nextResult() : null;
+      NativeExecution left = execution;
+      SliceResultSet leftResults = results;
+      execution = next == null ? left : next;
+      hasOutcome = false;
+      results = null;
       updateCount = -1;
-      if (closes && results != null) {
-        results.close();
+      if (leftResults != null && current != CLOSE_CURRENT_RESULT) {
+        kept.put(leftResults, left);
+      } else {
+        if (next != null) {
+          left.close();
+        }
+        if (leftResults != null) {
+          leftResults.close();
+        }
+      }
+      if (current == CLOSE_ALL_RESULTS) {
+        closeKept();
       }
     }
-    return false;
+    return next != null && finish(next);
   }
 
   @Override

@@ -59,7 +59,7 @@ class SliceResultSetTest {
     }
 
     @Override
-    public void close() {}
+    public void closeRows() {}
   }
 
   private static ResultSet over(RowSource source, int kind) {

@@ -1,13 +1,18 @@
 package com.gridsum.jdbc.tests;
 
+import static com.gridsum.jdbc.tests.Checks.count;
+import static com.gridsum.jdbc.tests.Checks.value;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.gridsum.jdbc.fixtures.Answer;
+import com.gridsum.jdbc.fixtures.HiveHandler;
 import com.gridsum.jdbc.fixtures.HiveServer;
 import com.gridsum.jdbc.fixtures.Proxy;
+import com.gridsum.jdbc.fixtures.ScriptedServer;
 import java.math.BigDecimal;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -20,9 +25,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Batches on a real Hive. */
 class BatchTest {
@@ -43,8 +51,10 @@ class BatchTest {
     proxy.close();
   }
 
+  /** Not counting the questions about limits and partitions, which are the ones that fetch. */
   private static int statementsSent() {
-    return Collections.frequency(proxy.calls(), "ExecuteStatement");
+    List<String> calls = proxy.calls();
+    return count(calls, "ExecuteStatement") - count(calls, "GetResultSetMetadata");
   }
 
   private static List<String> column(String table) throws SQLException {
@@ -137,15 +147,64 @@ class BatchTest {
 
   @Test
   void afterAFailureAmongMergedRowsTheCountsTellWhichWereStored() throws SQLException {
-    statement.execute("create temporary table gaps (v int)");
-    PreparedStatement insert = connection.prepareStatement("insert into gaps values (?)");
-    for (Object value : List.of(1, List.of("no int"), 3)) {
-      insert.setObject(1, value);
-      insert.addBatch();
-    }
-    BatchUpdateException failure = assertThrows(BatchUpdateException.class, insert::executeBatch);
+    statement.execute("create table gaps (v int) partitioned by (p int)");
+    statement.addBatch("insert into gaps partition (p=1) values (1)");
+    statement.addBatch("insert into gaps partition (p=2) values (array('no int'))");
+    statement.addBatch("insert into gaps partition (p=1) values (3)");
+    BatchUpdateException failure =
+        assertThrows(BatchUpdateException.class, statement::executeBatch);
     assertArrayEquals(new int[] {1, Statement.EXECUTE_FAILED, 1}, failure.getUpdateCounts());
     assertEquals(List.of("1", "3"), column("gaps"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"102, 100, 2", "7, 3, 3"})
+  void aBatchStaysInsideTheLimitOnPartitions(int partitions, int limit, int inserts)
+      throws SQLException {
+    String table = "spread_" + partitions;
+    String key = "hive.exec.max.dynamic.partitions.pernode";
+    statement.execute("create table " + table + " (v int) partitioned by (p int)");
+    statement.execute("set " + key + "=" + limit);
+    PreparedStatement insert =
+        connection.prepareStatement("insert into " + table + " values (?,?)");
+    for (int row = 0; row < 3 * partitions; row++) {
+      insert.setInt(1, row);
+      insert.setInt(2, row % partitions);
+      insert.addBatch();
+    }
+    proxy.resetRecord();
+    assertEquals(3 * partitions, Arrays.stream(insert.executeBatch()).sum());
+    assertEquals(inserts, statementsSent());
+    assertEquals(3 * partitions, column(table).size());
+    assertEquals(key + "=" + limit, value(connection, "set " + key));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 3", "false, 4"})
+  void rowsReachTheServerInTheirOrder(boolean rewrites, int inserts) throws Exception {
+    HiveHandler handler =
+        new HiveHandler() {
+          @Override
+          protected Answer answer(String sql) {
+            return sql.startsWith("insert") ? Answer.update(1) : super.answer(sql);
+          }
+        };
+    try (ScriptedServer server = ScriptedServer.start(handler);
+        Connection own = Checks.connect(server.url() + ";rewriteBatchedStatements=" + rewrites)) {
+      PreparedStatement insert = own.prepareStatement("insert into t values (?)");
+      for (Object value : List.of(1, 2, "3", 4)) {
+        insert.setObject(1, value);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+      List<String> sent =
+          server.requests(TExecuteStatementReq.class).stream()
+              .map(TExecuteStatementReq::getStatement)
+              .filter(sql -> sql.startsWith("insert"))
+              .toList();
+      assertEquals(inserts, sent.size());
+      assertEquals("1234", String.join("", sent).replaceAll("\\D", ""));
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.Answer;
 import com.gridsum.jdbc.fixtures.HiveHandler;
+import com.gridsum.jdbc.fixtures.HiveServer;
 import com.gridsum.jdbc.fixtures.ReplayServer;
 import com.gridsum.jdbc.fixtures.ScriptedServer;
 import com.gridsum.jdbc.fixtures.Shape;
@@ -37,6 +38,11 @@ class BoundedMemoryTest {
 
   /** The child's outcome, once its growth outside the heap has been checked. */
   private String stream(String keys, Shape shape, int rows) throws Exception {
+    return stream(server.url() + keys, Shape.ONE_ROW.query(1), shape.query(rows), 64);
+  }
+
+  private static String stream(String url, String warmUp, String sql, int megabytes)
+      throws Exception {
     List<String> lines =
         DriverJar.jvmFor(Reader.class)
             .flags(
@@ -46,11 +52,11 @@ class BoundedMemoryTest {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1")
             .limit(Duration.ofSeconds(100))
-            .run(server.url() + keys, Shape.ONE_ROW.query(1), shape.query(rows))
+            .run(url, warmUp, sql)
             .output()
             .lines()
             .toList();
-    assertTrue(Long.parseLong(lines.get(1)) <= 64 << 10, "Grew by " + lines.get(1) + " kB");
+    assertTrue(Long.parseLong(lines.get(1)) <= megabytes << 10, "Grew by " + lines.get(1) + " kB");
     return lines.get(0);
   }
 
@@ -62,6 +68,17 @@ class BoundedMemoryTest {
   @Test
   void megabyteCellsStreamThroughASmallHeap() throws Exception {
     assertEquals("500 rows", stream("", Shape.MEGABYTE_CELLS, 500));
+  }
+
+  /** The server has 2 GB, and the wide rows take 1.8. */
+  @Test
+  void rowsThatWidenExhaustNeitherARealHiveNorTheClient() throws Exception {
+    HiveServer hive = HiveServer.shared();
+    Checks.createCountingTable(hive, "widening", 60_000);
+    // With its cache, Hive would compute all of the result before the first fetch.
+    String url = hive.url() + "?hive.fetch.task.caching=false";
+    String sql = "select n, if(n <= 30000, 'x', '" + "x".repeat(60_000) + "') from widening";
+    assertEquals("60000 rows", stream(url, "select 1", sql, 256 - 64));
   }
 
   @Test

@@ -24,6 +24,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import java.util.List;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementResp;
 import org.apache.thrift.TException;
@@ -42,6 +43,7 @@ class InitFileTest {
       -- another; note
       create temporary macro mark()
         'a;b';
+      set hivevar:owner=O'Brien;
       select 1;
       set hivevar:last=unterminated
       """;
@@ -55,8 +57,8 @@ class InitFileTest {
   private void assertRuns(byte[] script) throws Exception {
     try (Connection connection = connect(HiveServer.shared().url() + keyFor(script))) {
       assertEquals(
-          "北京 a;b unterminated",
-          value(connection, "select concat_ws(' ', '${city}', mark(), '${last}')"));
+          "北京 a;b O'Brien unterminated",
+          value(connection, "select concat_ws(' ', '${city}', mark(), \"${owner}\", '${last}')"));
     }
   }
 
@@ -81,6 +83,28 @@ class InitFileTest {
       assertSays(reason, failure);
       assertFalse(failure.getMessage().contains("key="));
       assertEquals(0, count(server.calls(), "ExecuteStatement"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aCommandsTextSwallowsNothing(String lineEnd) throws Exception {
+    List<String> statements =
+        List.of(
+            "set opts=-Xmx1g --add-opens=x",
+            "use sales",
+            "set glob=/data/*",
+            "set owner=O'Brien",
+            "set my.list=a;b",
+            "use other");
+    String script = "# Set-up" + lineEnd + String.join(";" + lineEnd, statements) + ";" + lineEnd;
+    try (ScriptedServer server = ScriptedServer.start(new HiveHandler())) {
+      connect(server.url() + keyFor(script.getBytes(UTF_8))).close();
+      assertEquals(
+          statements,
+          server.requests(TExecuteStatementReq.class).stream()
+              .map(TExecuteStatementReq::getStatement)
+              .toList());
     }
   }
 

@@ -2,6 +2,7 @@ package com.gridsum.jdbc.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 
 /** The server's log of a query, and the driver's own, on a real Hive. */
 class LogsTest {
+
   private static final String SLOW = "select reflect('java.lang.Thread', 'sleep', 1500L)";
 
   private Connection connection;
@@ -138,5 +140,16 @@ class LogsTest {
     }
     assertTrue(messages.toString().contains("Opened a session on 127.0.0.1"), messages.toString());
     assertFalse(messages.toString().contains("hush"), messages.toString());
+  }
+
+  @Test
+  void theIdAndTheLogOutliveTheResult() throws Exception {
+    try (Connection own = DriverManager.getConnection(HiveServer.shared().url());
+        HiveStatement logged = own.createStatement().unwrap(HiveStatement.class)) {
+      logged.executeQuery("select 'outlives'").close();
+      String id = logged.getQueryId();
+      assertNotNull(id);
+      assertTrue(String.join("\n", logged.getQueryLog()).contains(id));
+    }
   }
 }

@@ -5,6 +5,7 @@ import static com.gridsum.jdbc.tests.Checks.CANCELLED;
 import static com.gridsum.jdbc.tests.Checks.assertFailure;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
 import static com.gridsum.jdbc.tests.Checks.assertUsable;
+import static com.gridsum.jdbc.tests.Checks.connect;
 import static com.gridsum.jdbc.tests.Checks.count;
 import static com.gridsum.jdbc.tests.Checks.readCounting;
 import static com.gridsum.jdbc.tests.Listings.rows;
@@ -125,6 +126,28 @@ class ServerHabitsTest extends ImpalaTestBase {
     assertEquals(List.of(), client.warnings());
     assertEquals(List.of(INSERT), impala.writes());
     eventually("the write is closed", () -> impala.openOperations() == 0);
+  }
+
+  @Test
+  void rowsThatKuduRejectsRaiseAWarning() throws Exception {
+    Client client =
+        connect(impala(release, threeRows()).on(INSERT, Script.dml(3).rejecting(2)), "");
+    assertEquals(3, client.update(INSERT));
+    // Releases before 2.8 have no Kudu.
+    assertEquals(
+        release.since(2, 8) ? List.of(true) : List.of(),
+        client.warnings().stream().map(text -> text.contains("rejected 2 rows")).toList());
+  }
+
+  @Test
+  void theIdAndTheLogOutliveTheResult() throws Exception {
+    Impala impala = impala(release, Script.rows(Table.counting(50_000)).warning("No statistics"));
+    ResultSet rows = connect(impala, "").query(QUERY);
+    HiveStatement statement = rows.getStatement().unwrap(HiveStatement.class);
+    rows.close();
+    eventually("the query is closed", () -> impala.openOperations() == 0);
+    assertHas("No statistics", statement.getQueryLog());
+    assertEquals(lastAttempt(impala).id(), statement.getQueryId());
   }
 
   @Test
