@@ -44,7 +44,8 @@ struct Pass {
     waiting_since: Option<Instant>,
     outcome: Option<Outcome>,
     had_rows: bool,
-    last_heartbeat: Instant,
+    /// It starts at the first rows, however long those took.
+    last_heartbeat: Option<Instant>,
 }
 
 impl Pass {
@@ -74,7 +75,7 @@ impl Execution {
             waiting_since: Some(Instant::now()),
             outcome: None,
             had_rows: false,
-            last_heartbeat: Instant::now(),
+            last_heartbeat: None,
         };
         Self {
             run,
@@ -107,10 +108,15 @@ impl Execution {
     /// For the reader to call every few hundred rows. While it does, the server hears from us.
     pub fn still_reading(&self) {
         let mut pass = self.pass.lock();
-        if pass.last_heartbeat.elapsed() < HEARTBEAT {
+        if pass
+            .last_heartbeat
+            .get_or_insert_with(Instant::now)
+            .elapsed()
+            < HEARTBEAT
+        {
             return;
         }
-        pass.last_heartbeat = Instant::now();
+        pass.last_heartbeat = Some(Instant::now());
         match self.run.connection.session() {
             Ok(session) if pass.feed.has_ended() => session.keep_alive(),
             _ => pass.feed.beat(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
-use super::Session;
+use super::{Session, Standing};
 use crate::error::Result;
 use crate::wire::{CloseOperation, OperationHandle};
 
@@ -43,6 +43,10 @@ impl Session {
 
     /// The call goes out ahead of any request that has not had its turn yet.
     pub(super) fn close_between_turns(&self, operation: OperationHandle) {
+        // The operation has ended with its session, and the server would log an error.
+        if matches!(*self.standing.lock(), Standing::Closed) {
+            return;
+        }
         match &mut *self.turns.held_closes.lock() {
             Some(held) => held.push(operation),
             None => drop(self.link.call(&CloseOperation { operation })),

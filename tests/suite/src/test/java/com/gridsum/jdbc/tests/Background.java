@@ -39,6 +39,12 @@ public final class Background<T> {
     }
   }
 
+  /** Whether the thread is waiting in the driver's library. */
+  public boolean isInDriver() {
+    StackTraceElement[] stack = thread.getStackTrace();
+    return stack.length > 0 && stack[0].getClassName().endsWith("bridge.Native");
+  }
+
   public void interrupt() {
     thread.interrupt();
   }

@@ -51,10 +51,8 @@ class BatchTest {
     proxy.close();
   }
 
-  /** Not counting the questions about limits and partitions, which are the ones that fetch. */
   private static int statementsSent() {
-    List<String> calls = proxy.calls();
-    return count(calls, "ExecuteStatement") - count(calls, "GetResultSetMetadata");
+    return proxy.statements("insert") + proxy.statements("create") + proxy.statements("select");
   }
 
   private static List<String> column(String table) throws SQLException {

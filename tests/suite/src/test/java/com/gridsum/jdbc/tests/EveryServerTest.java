@@ -253,7 +253,7 @@ class EveryServerTest {
         }
       }
       assertEquals(rows.size() - 1, insert.executeBatch().length);
-      assertEquals(1, Checks.count(proxy.calls(), "ExecuteStatement"));
+      assertEquals(1, proxy.statements("insert"));
       int found = 0;
       for (ResultSet stored = statement.executeQuery("select * from typed");
           stored.next();

@@ -47,12 +47,12 @@ class PipeliningTest {
   }
 
   @Test
-  void closingAResultDoesNotWaitForTheServer() throws Exception {
+  void closingAStatementDoesNotWaitForTheServer() throws Exception {
     try (Proxy proxy = Proxy.to(HiveServer.shared().port());
         Connection connection = connect(proxy.url())) {
       ResultSet rows = connection.createStatement().executeQuery("select 1");
       proxy.silence();
-      rows.close();
+      rows.getStatement().close();
       eventually("the close is written", () -> proxy.calls().contains("CloseOperation"));
       proxy.resume();
       assertUsable(connection);

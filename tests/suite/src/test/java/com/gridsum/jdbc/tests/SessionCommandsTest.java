@@ -90,7 +90,7 @@ class SessionCommandsTest {
   }
 
   @Test
-  void outputIsReadAgainOnlyUntilAnotherCommandOverwritesIt() throws SQLException {
+  void outputIsReadAgainEvenAfterAnotherCommand() throws SQLException {
     ResultSet output =
         connection
             .createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
@@ -102,7 +102,7 @@ class SessionCommandsTest {
 
     statement.execute("set my.b");
     output.beforeFirst();
-    assertSays("run the command again", assertFailure("HY010", output::next));
+    assertEquals(List.of("my.a is undefined"), column(output));
   }
 
   @Test

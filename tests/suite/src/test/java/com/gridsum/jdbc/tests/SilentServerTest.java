@@ -159,7 +159,7 @@ class SilentServerTest {
   void abortDropsTheSocketAndFreesEveryWaiter() throws Exception {
     Background<Boolean> query = unanswered();
     Background<Boolean> check = Background.start(() -> connection.isValid(0));
-    eventually("the check is sent", () -> proxy.calls().contains("GetInfo"));
+    eventually("the check waits", check::isInDriver);
     connection.abort(Runnable::run);
 
     assertTrue(connection.isClosed());
