@@ -7,7 +7,7 @@ import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.util.Locale;
 
-/** Converts cells of other kinds to numbers and booleans, refusing what would change a value. */
+/** Converts cells of other kinds to numbers and booleans, refusing what does not fit. */
 final class Numbers {
   /** Bounds both digits and exponent, since BigDecimal's work grows faster than either. */
   private static final int MAX_DIGITS = 4096;
@@ -24,11 +24,13 @@ final class Numbers {
         case "t":
         case "yes":
         case "y":
+        case "on":
           return true;
         case "false":
         case "f":
         case "no":
         case "n":
+        case "off":
           return false;
         default:
           break;
@@ -42,18 +44,19 @@ final class Numbers {
       return row.guessedValue(column);
     }
     try {
-      return toExactDecimal(row, column, target).longValueExact();
+      return wholePart(row, column, target).longValueExact();
     } catch (ArithmeticException e) {
       throw wouldChange(row, column, target);
     }
   }
 
   static BigInteger toBigInteger(Row row, int column) throws SQLException {
-    try {
-      return toExactDecimal(row, column, "BigInteger").toBigIntegerExact();
-    } catch (ArithmeticException e) {
-      throw wouldChange(row, column, "BigInteger");
-    }
+    return wholePart(row, column, "BigInteger").toBigInteger();
+  }
+
+  /** Programs read an average with getInt, and other drivers cut its fraction toward zero. */
+  private static BigDecimal wholePart(Row row, int column, String target) throws SQLException {
+    return toExactDecimal(row, column, target).setScale(0, RoundingMode.DOWN);
   }
 
   /**

@@ -37,18 +37,40 @@ class NumberGettersTest extends ResultTestBase {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "1.5D",
-        "1.5BD",
-        "'1.5'",
+        "9223372036854775808.5BD",
         "CAST('NaN' AS DOUBLE)",
         "CAST('Infinity' AS DOUBLE)",
         "'NaN'",
         "pow(2, 63)"
       })
-  void aValueThatALongWouldChangeIsRefused(String sql) throws SQLException {
+  void aValueThatALongCannotHoldIsRefused(String sql) throws SQLException {
     try (ResultSet row = select(sql)) {
       assertFails(OUT_OF_RANGE, () -> row.getLong(1));
       assertFails(OUT_OF_RANGE, () -> row.getObject(1, Integer.class));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "avg(x) FROM (SELECT explode(array(3, 4)) x) t | 3",
+        "-3.9D | -3",
+        "CAST(0.9 AS FLOAT) | 0",
+        "127.99BD | 127",
+        "-128.5BD | -128",
+        "'-1.5' | -1",
+        "'1e-30' | 0"
+      })
+  void integerGettersCutAFractionTowardZero(String sql, byte whole) throws SQLException {
+    try (ResultSet row = select(sql)) {
+      assertEquals(whole, row.getByte(1));
+      assertEquals(whole, row.getShort(1));
+      assertEquals(whole, row.getInt(1));
+      assertEquals(whole, row.getLong(1));
+      assertEquals(whole, row.getObject(1, Integer.class));
+      assertEquals(BigInteger.valueOf(whole), row.getObject(1, BigInteger.class));
     }
   }
 
@@ -127,13 +149,15 @@ class NumberGettersTest extends ResultTestBase {
 
   @Test
   void textIsABooleanOnlyWhenItSaysSo() throws SQLException {
-    try (ResultSet row = select("'TRUE', ' false ', 'N', '0', 4294967296L, 'maybe'")) {
+    try (ResultSet row = select("'TRUE', ' false ', 'N', '0', 4294967296L, 'maybe', 'On', 'off'")) {
       assertTrue(row.getBoolean(1));
       assertFalse(row.getBoolean(2));
       assertFalse(row.getBoolean(3));
       assertFalse(row.getBoolean(4));
       assertTrue(row.getBoolean(5));
       assertFails(BAD_TEXT, () -> row.getBoolean(6));
+      assertTrue(row.getBoolean(7));
+      assertFalse(row.getBoolean(8));
     }
   }
 }
