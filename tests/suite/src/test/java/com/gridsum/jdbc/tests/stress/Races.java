@@ -20,9 +20,13 @@ import java.util.concurrent.locks.LockSupport;
 public final class Races {
   public static final String QUERY = "select n";
   public static final int ROWS = 60;
+  private static final String WHOLE = "whole";
 
   /** Cancelled, interrupted, closed, and the connection closed. */
   private static final Set<String> EXPECTED = Set.of("01000", "70100", "HY010", "08003");
+
+  /** How many races a query wins is up to the machine, so some queries run without a rival. */
+  private static final int UNDISTURBED_EVERY = 4;
 
   private Races() {}
 
@@ -57,11 +61,27 @@ public final class Races {
         if (connection.isClosed()) {
           connection = DriverManager.getConnection(args[0]);
         }
+        if (round % UNDISTURBED_EVERY == 0) {
+          requireWhole(connection);
+        }
       }
     } finally {
       reader.shutdownNow();
     }
+    if (outcomes.keySet().stream().noneMatch(EXPECTED::contains)) {
+      throw new AssertionError("No query was ever stopped: " + outcomes);
+    }
     System.out.println("Races: " + outcomes);
+  }
+
+  /** What stopped one query must not reach the next. */
+  private static void requireWhole(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      String outcome = read(statement, new AtomicReference<>());
+      if (!outcome.equals(WHOLE)) {
+        throw new AssertionError("A query that nobody stopped failed with " + outcome);
+      }
+    }
   }
 
   private static String read(Statement statement, AtomicReference<ResultSet> shared)
@@ -78,7 +98,7 @@ public final class Races {
       if (count != ROWS) {
         throw new AssertionError("The result ended after " + count + " rows");
       }
-      return "whole";
+      return WHOLE;
     } catch (SQLException e) {
       if (!EXPECTED.contains(e.getSQLState())) {
         throw e;
