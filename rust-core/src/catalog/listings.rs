@@ -22,13 +22,16 @@ pub enum Source {
 #[derive(Clone, Copy)]
 pub enum Argument {
     Catalog,
+    /// A pattern as JDBC defines it.
     Like(&'static str),
+    /// A pattern that may also have the servers' own wildcards.
+    Search(&'static str),
     Named(&'static str),
     /// Takes all the remaining arguments.
-    AnyOf(&'static str),
+    TableTypes,
 }
 
-use Argument::{AnyOf, Catalog, Like, Named};
+use Argument::{Catalog, Like, Named, Search, TableTypes};
 
 pub struct Listing {
     pub method: &'static str,
@@ -137,7 +140,7 @@ static LISTINGS: &[Listing] = &[
     Listing {
         method: "getSchemas",
         source: Source::Schemas,
-        arguments: &[Catalog, Like("TABLE_SCHEM")],
+        arguments: &[Catalog, Search("TABLE_SCHEM")],
         columns: "TABLE_SCHEM TABLE_CATALOG",
         order: &["TABLE_CATALOG", "TABLE_SCHEM"],
     },
@@ -146,9 +149,9 @@ static LISTINGS: &[Listing] = &[
         source: Source::Tables,
         arguments: &[
             Catalog,
-            Like("TABLE_SCHEM"),
-            Like("TABLE_NAME"),
-            AnyOf("TABLE_TYPE"),
+            Search("TABLE_SCHEM"),
+            Search("TABLE_NAME"),
+            TableTypes,
         ],
         columns: "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
             SELF_REFERENCING_COL_NAME REF_GENERATION",
@@ -159,9 +162,9 @@ static LISTINGS: &[Listing] = &[
         source: Source::Columns,
         arguments: &[
             Catalog,
-            Like("TABLE_SCHEM"),
-            Like("TABLE_NAME"),
-            Like("COLUMN_NAME"),
+            Search("TABLE_SCHEM"),
+            Search("TABLE_NAME"),
+            Search("COLUMN_NAME"),
         ],
         columns: "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:int TYPE_NAME
             COLUMN_SIZE:int BUFFER_LENGTH:int DECIMAL_DIGITS:int NUM_PREC_RADIX:int NULLABLE:int
@@ -173,7 +176,7 @@ static LISTINGS: &[Listing] = &[
     Listing {
         method: "getFunctions",
         source: Source::Functions,
-        arguments: &[Catalog, Like("FUNCTION_SCHEM"), Like("FUNCTION_NAME")],
+        arguments: &[Catalog, Search("FUNCTION_SCHEM"), Like("FUNCTION_NAME")],
         columns: "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:short
             SPECIFIC_NAME",
         order: &[

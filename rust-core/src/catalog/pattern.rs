@@ -26,6 +26,25 @@ impl Pattern {
         Self(pieces.collect())
     }
 
+    /// As the servers read it, who also take `*` or `.*` for any text, `.` for any character and
+    /// `|` between alternatives.
+    pub fn alternatives(text: &str) -> Vec<Self> {
+        let (mut all, mut pieces) = (Vec::new(), Vec::new());
+        let mut chars = text.chars().peekable();
+        while let Some(c) = chars.next() {
+            match c {
+                '|' => all.push(Self(std::mem::take(&mut pieces))),
+                '.' if chars.peek() == Some(&'*') => {}
+                '%' | '*' => pieces.push(AnyText),
+                '_' | '.' => pieces.push(AnyChar),
+                '\\' => pieces.push(Char(chars.next().unwrap_or('\\'))),
+                other => pieces.push(Char(other)),
+            }
+        }
+        all.push(Self(pieces));
+        all
+    }
+
     pub fn exactly(name: &str) -> Self {
         Self(name.chars().map(Char).collect())
     }

@@ -47,19 +47,21 @@ impl Question {
             let given = std::slice::from_ref(given);
             match *argument {
                 Argument::Catalog => question.narrow_to_catalog(given[0].as_deref()),
-                Argument::Like(column) => question.narrow(column, given, Pattern::parse),
-                Argument::Named(column) => question.narrow(column, given, Pattern::exactly),
-                Argument::AnyOf(column) => {
-                    question.narrow(column, &arguments[at..], Pattern::exactly);
-                }
+                Argument::Like(column) => question.narrow(column, given, like),
+                Argument::Search(column) => question.narrow(column, given, search),
+                Argument::Named(column) => question.narrow(column, given, named),
+                Argument::TableTypes => question.narrow("TABLE_TYPE", &arguments[at..], table_type),
             }
         }
         Ok(question)
     }
 
     /// `Connection.getCatalog` gives an empty name, and tools pass `%` though this is no pattern.
+    /// Where there are no catalogs they pass the database's name, which the servers ignore.
     fn narrow_to_catalog(&mut self, name: Option<&str>) {
-        if let Some(name) = name.filter(|name| !matches!(*name, "" | "%")) {
+        if let Some(name) =
+            name.filter(|name| self.habits.has_catalogs && !matches!(*name, "" | "%"))
+        {
             self.catalog = Some(name.to_owned());
         }
     }
@@ -68,11 +70,13 @@ impl Question {
         &mut self,
         column: &'static str,
         given: &[Option<String>],
-        read: fn(&str) -> Pattern,
+        read: fn(&str) -> Vec<Pattern>,
     ) {
         let texts: Vec<String> = given.iter().flatten().cloned().collect();
-        if !texts.is_empty() {
-            let any_of = texts.iter().map(|text| read(text)).collect();
+        // The servers take an empty schema for any, though JDBC takes it for none.
+        let is_any_schema = column.ends_with("_SCHEM") && texts == [""];
+        if !texts.is_empty() && !is_any_schema {
+            let any_of = texts.iter().flat_map(|text| read(text)).collect();
             self.filters.push(Filter {
                 column,
                 texts,
@@ -81,13 +85,17 @@ impl Question {
         }
     }
 
+    /// For a server that takes an empty name for any.
+    pub fn ignore_empty_names(&mut self) {
+        self.filters.retain(|filter| filter.texts != [""]);
+    }
+
     /// `Nothing` when the server need not be asked, since no row could match.
     pub fn source(&self) -> Source {
         let source = self.listing.source;
-        let wants_catalog = self.catalog.is_some() || source == Source::Catalogs;
         let wants_keys = matches!(source, Source::PrimaryKeys | Source::ForeignKeys);
         let wants_no_name = |f: &Filter| f.column.ends_with("_NAME") && f.texts == [""];
-        let is_hopeless = (wants_catalog && !self.habits.has_catalogs)
+        let is_hopeless = (source == Source::Catalogs && !self.habits.has_catalogs)
             || (wants_keys && !self.habits.may_have_keys)
             || self.filters.iter().any(wants_no_name);
         if is_hopeless { Source::Nothing } else { source }
@@ -102,7 +110,13 @@ impl Question {
     }
 
     fn widened(&self, column: &str) -> Option<String> {
-        Some(self.as_stored(&self.filter(column)?.any_of[0].widened()?))
+        let alternatives = Pattern::alternatives(&self.filter(column)?.texts[0]);
+        // Kyuubi's engines are the only servers with catalogs, and some of them do not know `|`.
+        if alternatives.len() > 1 && self.habits.has_catalogs {
+            return None;
+        }
+        let widened: Option<Vec<_>> = alternatives.iter().map(Pattern::widened).collect();
+        Some(self.as_stored(&widened?.join("|")))
     }
 
     /// One table is enough to ask about: the other side of a cross reference is filtered here.
@@ -121,7 +135,8 @@ impl Question {
     pub fn tables_named(&self, name: &str) -> Result<Self> {
         let mut tables = Self::new("getTables", &[], self.habits)?;
         tables.catalog.clone_from(&self.catalog);
-        tables.narrow("TABLE_NAME", &[Some(name.to_owned())], Pattern::exactly);
+        let escaped = name.chars().flat_map(|c| ['\\', c]).collect();
+        tables.narrow("TABLE_NAME", &[Some(escaped)], like);
         Ok(tables)
     }
 
@@ -143,4 +158,34 @@ impl Question {
             filter.any_of.iter().any(|pattern| pattern.matches(text))
         })
     }
+}
+
+fn like(text: &str) -> Vec<Pattern> {
+    vec![Pattern::parse(text)]
+}
+
+/// A column's name may itself hold a `|`, so JDBC's reading counts as well.
+fn search(text: &str) -> Vec<Pattern> {
+    [like(text), Pattern::alternatives(text)].concat()
+}
+
+fn named(text: &str) -> Vec<Pattern> {
+    vec![Pattern::exactly(text)]
+}
+
+/// The metastore has names of its own for JDBC's types, and Hive's rows have one or the other.
+/// A row that says `TABLE` does not tell whether the table is managed, so it counts as both.
+fn table_type(text: &str) -> Vec<Pattern> {
+    let others: &[&str] = match text.to_ascii_uppercase().replace(' ', "_").as_str() {
+        "TABLE" => &["MANAGED_TABLE", "EXTERNAL_TABLE"],
+        "MANAGED_TABLE" | "EXTERNAL_TABLE" => &["TABLE"],
+        "VIEW" => &["VIRTUAL_VIEW"],
+        "VIRTUAL_VIEW" => &["VIEW"],
+        _ => &[],
+    };
+    others
+        .iter()
+        .chain([&text])
+        .map(|name| Pattern::exactly(name))
+        .collect()
 }

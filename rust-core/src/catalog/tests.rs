@@ -126,9 +126,25 @@ fn tables_are_filtered_by_type_and_sorted() {
         |arguments: &[&str]| answer(&ask("getTables", arguments, HIVE), &sent, "TABLE_NAME");
     assert_eq!(names(&[]), ["u", "t", "temp", "v"]);
     assert_eq!(names(&["-", "%", "%", "ALIAS", "view"]), ["temp", "v"]);
-    assert_eq!(names(&["-", "", "-"]), ["temp"]);
+    assert_eq!(names(&["a", "", "-"]), names(&[]));
+    assert_eq!(names(&["-", "-", "-", "EXTERNAL_TABLE"]), ["u", "t"]);
+    assert_eq!(names(&["-", "-", "-", "virtual_view"]), ["temp", "v"]);
     assert!(names(&["-", "-", "-", "ALIAS"]).is_empty());
-    assert!(names(&["-", "-", "u|t"]).is_empty());
+    assert_eq!(names(&["-", "-", "u|t"]), ["u", "t"]);
+    assert_eq!(names(&["-", "-", "t*"]), ["t", "temp"]);
+    assert_eq!(names(&["-", ".*", "t.m.*"]), ["temp"]);
+    assert!(names(&["-", "-", r"t\*"]).is_empty());
+}
+
+#[test]
+fn a_server_is_asked_for_little_more_than_is_wanted() {
+    let asked = |table, habits| ask("getColumns", &["db", "", table], habits);
+    assert_eq!(asked("Cu*|a.b", HIVE).table_pattern().unwrap(), "cu%|a_b");
+    assert_eq!(asked("a|b", KYUUBI).table_pattern(), None);
+    assert_eq!(asked("t", HIVE).catalog, None);
+    assert_eq!(asked("t", KYUUBI).catalog.unwrap(), "db");
+    let namesakes = asked("t", HIVE).tables_named("a|b").unwrap();
+    assert_eq!(namesakes.table_pattern().unwrap(), "a%b");
 }
 
 #[test]
@@ -167,7 +183,7 @@ fn a_foreign_key_has_its_sequence_and_does_not_cascade() {
 fn a_server_is_not_asked_for_what_it_cannot_have() {
     let source = |method, arguments: &[&str], habits| ask(method, arguments, habits).source();
     assert_eq!(source("getCatalogs", &[], HIVE), Source::Nothing);
-    assert_eq!(source("getTables", &["other"], HIVE), Source::Nothing);
+    assert_eq!(source("getTables", &["other"], HIVE), Source::Tables);
     assert_eq!(source("getTables", &["-", "-", ""], HIVE), Source::Nothing);
     assert_eq!(source("getTables", &["other"], KYUUBI), Source::Tables);
 }

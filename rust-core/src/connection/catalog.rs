@@ -16,7 +16,17 @@ use crate::wire::{
     GetTableTypes, GetTables, GetTypeInfo, Started,
 };
 
+const NO_EXPORTED_KEYS: &str = "The keys that refer to a table are not listed, since Impala would \
+    load every table to find them; name the referring table in getImportedKeys or getCrossReference";
+
 impl Connection {
+    fn warn_once(&self, warning: &str) {
+        let warnings = &mut self.state.lock().warnings;
+        if !warnings.iter().any(|given| given == warning) {
+            warnings.push(warning.to_owned());
+        }
+    }
+
     /// One of the server's [`Fact`]s, by name, as text.
     pub fn fact(self: &Arc<Self>, name: &str) -> Result<Job<String>> {
         let fact = Fact::named(name)?;
@@ -33,7 +43,11 @@ impl Connection {
 
     /// The result set of the `DatabaseMetaData` method of this name.
     pub fn list(self: &Arc<Self>, method: &str, arguments: &[Option<String>]) -> Result<Execution> {
-        let question = Question::new(method, arguments, self.server()?.catalog_habits())?;
+        let server = self.server()?;
+        let mut question = Question::new(method, arguments, server.catalog_habits())?;
+        if server.is_impala() {
+            question.ignore_empty_names();
+        }
         Ok(Execution::spawn(
             self,
             Options::default(),
@@ -136,6 +150,11 @@ impl Inquiry {
         let Some(keyed) = question.keyed_table() else {
             return Ok(());
         };
+        // Impala has no index of keys by their parent: it would load every table to look.
+        if keyed.is_parent && self.session.server.is_impala() {
+            self.run.connection.warn_once(NO_EXPORTED_KEYS);
+            return Ok(());
+        }
         for schema in self.schemas_of(&keyed, question).await? {
             let (session, table) = (self.session.handle.clone(), keyed.name.clone());
             if question.source() == Source::PrimaryKeys {

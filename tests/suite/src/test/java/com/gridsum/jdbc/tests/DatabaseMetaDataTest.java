@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.HiveServer;
 import com.gridsum.jdbc.fixtures.Proxy;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -141,16 +143,35 @@ class DatabaseMetaDataTest extends ResultTestBase {
     assertEquals(List.of("parent"), tables(null, DB, "%%_rent"));
     assertEquals(List.of("a_view"), tables(null, DB, "%", "VIEW"));
     assertEquals(List.of(), tables(null, DB, "%", "SYNONYM"));
-    assertEquals(List.of(), tables(null, DB, "parent|axxb"));
-    assertEquals(List.of(), tables(null, DB, "*"));
-    assertEquals(List.of(), tables(null, "", "%"));
-    assertEquals(List.of(), tables("elsewhere", DB, "%"));
+    assertEquals(List.of(), tables(null, DB, "\\*"));
     assertEquals(
         List.of(DB + " null"),
         rows(meta.getSchemas(null, "meta_d%"), "TABLE_SCHEM", "TABLE_CATALOG"));
     assertEquals(
         List.of("f(x) 6"),
         rows(meta.getColumns(null, DB, "AXXB", "F(%"), "COLUMN_NAME", "ORDINAL_POSITION"));
+  }
+
+  @Test
+  void looseArgumentsListWhatApachesDriverLists() throws Exception {
+    String url = HiveServer.shared().url();
+    List<String> apaches =
+        ChildJvm.of(LooseListings.class)
+            .classPath(Path.of("hive-jdbc-standalone.jar").toAbsolutePath())
+            .run(url, DB)
+            .output()
+            .lines()
+            .toList();
+    assertEquals(apaches, LooseListings.of(meta, DB));
+    apaches.forEach(listing -> assertFalse(listing.endsWith("[]"), listing));
+  }
+
+  @Test
+  void theMetastoresNamesForTypesFindTablesOrViews() throws SQLException {
+    List<String> all = List.of("a__b", "axxb", "parent");
+    assertEquals(all, tables(null, DB, "%", "EXTERNAL_TABLE"));
+    assertEquals(all, tables(null, DB, "%", "MANAGED_TABLE"));
+    assertEquals(List.of("a_view"), tables(null, DB, "%", "VIRTUAL_VIEW"));
   }
 
   @Test

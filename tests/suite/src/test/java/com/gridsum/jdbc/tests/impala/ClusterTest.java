@@ -149,7 +149,7 @@ class ClusterTest extends ImpalaTestBase {
               "IS_AUTOINCREMENT"));
       assertEquals(
           List.of(),
-          rows(metadata.getTables(null, schema, table.replace('j', '.'), null), "TABLE_NAME"));
+          rows(metadata.getTables(null, schema, table.replace('j', '['), null), "TABLE_NAME"));
     } finally {
       client.run("drop table " + table);
     }
