@@ -37,8 +37,12 @@ pub const ANONYMOUS: &str = "anonymous";
 pub struct Settings {
     /// The servers, or with discovery ZooKeeper's. None stands for Hive's embedded server.
     pub hosts: Vec<Address>,
+    /// The port to try next, when the URL names none and its default is in doubt.
+    pub second_port: Option<u16>,
     pub catalog: Option<String>,
     pub database: String,
+    /// The path was `/name/`, which only a server with catalogs takes for one.
+    is_catalog_in_doubt: bool,
     /// Server settings, in the order given.
     pub confs: Vec<(String, String)>,
     /// Substitution variables, in the order given.
@@ -168,9 +172,14 @@ impl Settings {
 
     /// The longest that the server may stay silent while a reply is due.
     pub fn network_timeout(&self) -> Option<Duration> {
-        let millis = self.number(Key::SocketTimeout).map(Duration::from_millis);
+        // Apache's driver counts seconds over HTTP, and URLs in use rely on it. Kyuubi's does not.
+        let unit = match self.is_http() && self.flavour != Flavour::Kyuubi {
+            true => Duration::from_secs,
+            false => Duration::from_millis,
+        };
+        let apaches = self.number(Key::SocketTimeout).map(unit);
         let seconds = self.number(Key::SocketSeconds).map(Duration::from_secs);
-        millis.or(seconds).filter(|timeout| !timeout.is_zero())
+        apaches.or(seconds).filter(|timeout| !timeout.is_zero())
     }
 
     pub fn connect_timeout(&self) -> Option<Duration> {

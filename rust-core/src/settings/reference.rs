@@ -1,7 +1,7 @@
 //! The table of settings, as tools and the manual show it.
 
 use super::Settings;
-use super::secrets::{HIDDEN, is_secret};
+use super::secrets::{HIDDEN, is_secret, may_hold_secret};
 use super::table::{Setting, Support, TABLE};
 use super::value::Form;
 
@@ -20,7 +20,9 @@ pub fn property_info(url: &str, properties: &[(String, String)]) -> Vec<Property
         name: setting.name(),
         value: match &settings {
             _ if setting.form == Form::Secret => None,
-            Some(settings) => settings.text(setting.key),
+            Some(settings) => settings
+                .text(setting.key)
+                .filter(|text| !text.contains('=')),
             None => setting.default.map(str::to_owned),
         },
         description: setting.help,
@@ -43,7 +45,7 @@ fn usable_choices(setting: &Setting) -> &'static [&'static str] {
 }
 
 impl Settings {
-    /// Each setting that was given, with its value unless that is a secret.
+    /// Each setting that was given, with its value if that is the driver's own and no secret.
     pub fn shown(&self) -> Vec<(String, String)> {
         let own = TABLE
             .iter()
@@ -53,8 +55,8 @@ impl Settings {
             .members
             .iter()
             .map(|(key, name, value)| (key.setting().name().replace('*', name), value.clone()));
-        let prefixed = |prefix: &str, (key, value): &(String, String)| {
-            (format!("{prefix}:{key}"), value.clone())
+        let prefixed = |prefix: &str, (key, _): &(String, String)| {
+            (format!("{prefix}:{key}"), HIDDEN.to_owned())
         };
         let sent = self
             .confs
@@ -62,13 +64,13 @@ impl Settings {
             .map(|pair| prefixed("hiveconf", pair))
             .chain(self.vars.iter().map(|pair| prefixed("hivevar", pair)));
         let hide = |(name, value): (String, String)| {
-            if is_secret(&name) || is_secret(&value) {
+            if is_secret(&name) || may_hold_secret(&value) {
                 (name, HIDDEN.to_owned())
             } else {
                 (name, value)
             }
         };
-        own.chain(members).chain(sent).map(hide).collect()
+        own.chain(members).map(hide).chain(sent).collect()
     }
 }
 

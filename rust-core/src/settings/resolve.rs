@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::secrets::{HIDDEN, is_secret};
+use super::secrets::{HIDDEN, is_secret, may_hold_secret};
 use super::table::{Key, Setting, Support};
 use super::typos::{check_secret_separated, check_separated, unknown_key};
-use super::url::{self, Flavour, Item, List, Url, without_prefix};
+use super::url::{self, Flavour, HIVE_PORT, HTTPS_PORT, Item, List, Url, without_prefix};
 use super::value::{Form, Value};
 use super::{Address, ConfFile, Settings, refusal};
 use crate::error::Result;
@@ -17,8 +17,10 @@ impl Settings {
         let url = url::parse(url)?;
         let mut settings = Settings {
             hosts: Vec::new(),
+            second_port: None,
             catalog: None,
             database: String::new(),
+            is_catalog_in_doubt: url.may_name_catalog,
             confs: Vec::new(),
             vars: Vec::new(),
             shown_url: String::new(),
@@ -62,6 +64,10 @@ impl Settings {
             .discovery()
             .map_or(self.default_port(), |_| ZOOKEEPER_PORT);
         self.hosts = Address::parse_list(&url.hosts, port)?;
+        // Cloud warehouses hand out URLs that mean 443, which Apache's driver takes for 10000.
+        if port == HTTPS_PORT && self.hosts != Address::parse_list(&url.hosts, HIVE_PORT)? {
+            self.second_port = Some(HIVE_PORT);
+        }
         match self.flavour {
             _ if !self.hosts.is_empty() => {}
             Flavour::Kyuubi => self.hosts = Address::parse_list("localhost", port)?,
@@ -70,31 +76,48 @@ impl Settings {
         }
         (self.catalog, self.database) = match url.database.split_once('/') {
             Some((catalog, database)) => (Some(catalog.to_owned()), database.to_owned()),
+            None if url.may_name_catalog => (Some(url.database.clone()), String::new()),
             None if url.database.is_empty() => (None, self.text(Key::Database).unwrap_or_default()),
             None => (None, url.database.clone()),
         };
         let listed: Vec<String> = self.hosts.iter().map(Address::to_string).collect();
         let place = format!(
-            "{}{}/{}",
+            "{}{}/{}{}",
             self.flavour.prefix(),
             listed.join(","),
-            url.database
+            url.database,
+            if url.may_name_catalog { "/" } else { "" }
         );
         self.shown_url.insert_str(0, &place);
         Ok(())
     }
 
+    /// What the path `/name/` means to a server without catalogs, if that is the path.
+    pub fn with_catalog_as_database(&self) -> Option<Self> {
+        let database = self.catalog.clone().filter(|_| self.is_catalog_in_doubt)?;
+        Some(Self {
+            catalog: None,
+            database,
+            is_catalog_in_doubt: false,
+            ..self.clone()
+        })
+    }
+
     pub fn default_port(&self) -> u16 {
-        self.flavour.default_port(self.is_http())
+        self.flavour
+            .default_port(self.is_http(), self.flag(Key::Ssl))
     }
 
     fn take_items(&mut self, items: &[Item<'_>]) -> Result<()> {
         let mut shown_list = List::Keys;
         let mut after_secret = false;
         for item in items {
+            let passed_on = self.confs.len() + self.vars.len();
             if self.take_item(item, after_secret)? {
+                let is_servers = self.confs.len() + self.vars.len() > passed_on;
                 let opens = std::mem::replace(&mut shown_list, item.list) != item.list;
-                self.show(if opens { item.list.opener() } else { ';' }, item);
+                let separator = if opens { item.list.opener() } else { ';' };
+                self.show(separator, item, is_servers);
                 after_secret = is_secret(&item.key);
             }
         }
@@ -175,9 +198,11 @@ impl Settings {
         }
     }
 
-    fn show(&mut self, separator: char, item: &Item<'_>) {
+    /// No name tells whether a server setting or a variable is a secret, so all are hidden.
+    fn show(&mut self, separator: char, item: &Item<'_>, is_servers: bool) {
         self.shown_url.push(separator);
-        if is_secret(&item.key) || is_secret(item.raw) {
+        let value = item.value.as_deref().unwrap_or_default();
+        if is_servers || is_secret(&item.key) || may_hold_secret(value) {
             self.shown_url += &format!("{}={HIDDEN}", item.key);
         } else {
             self.shown_url += item.raw;
@@ -295,7 +320,7 @@ pub(super) fn checked(setting: &Setting, name: &str, text: &str) -> Result<Optio
         return Ok(None);
     }
     let value = setting.form.parse(text).ok_or_else(|| {
-        let shown = if is_secret(text) || text.contains('@') {
+        let shown = if may_hold_secret(text) || text.contains('@') {
             HIDDEN
         } else {
             text

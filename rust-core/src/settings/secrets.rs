@@ -1,5 +1,7 @@
 //! Keeps a connection's secrets out of text that people and logs see.
 
+use std::collections::HashSet;
+
 use super::table::{Key, Setting};
 use super::value::Form;
 use super::{Settings, TABLE};
@@ -9,6 +11,10 @@ pub const HIDDEN: &str = "***";
 
 /// A shorter secret occurs in ordinary words, where blanking it would give it away.
 const SHORTEST_BLANKED: usize = 6;
+/// Servers cut what they echo, so any part of a credential that is this long is blanked too.
+const PIECE: usize = 10;
+/// Generated keys and tokens are at least this long, and the names of queues and tables seldom are.
+const SHORTEST_KEY: usize = 16;
 
 pub fn is_secret(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
@@ -18,7 +24,22 @@ pub fn is_secret(name: &str) -> bool {
         || Setting::named(name).iter().any(|s| s.form == Form::Secret)
 }
 
-/// After `?`, such a key is taken for a server setting, and would be shown.
+/// Whether the value of one of the driver's keys may have swallowed another key and its secret.
+pub fn may_hold_secret(value: &str) -> bool {
+    value.contains('=') || is_secret(value)
+}
+
+/// Whether a server setting or a variable is guarded even in a server's own words. To guard all
+/// would take the table's name out of `Table not found`.
+pub fn is_guarded((key, value): &(String, String)) -> bool {
+    let lower = key.to_ascii_lowercase();
+    let last_word = lower.rsplit(['.', '_', '-']).next().unwrap_or_default();
+    value.len() >= SHORTEST_KEY
+        || is_secret(key)
+        || matches!(last_word, "key" | "apikey" | "credential" | "credentials")
+}
+
+/// After `?`, such a key is taken for a server setting.
 fn is_misspelt_password(word: &str) -> bool {
     const RIGHT: &str = "password";
     word.len().abs_diff(RIGHT.len()) <= 1 && strsim::osa_distance(word, RIGHT) == 1
@@ -26,37 +47,85 @@ fn is_misspelt_password(word: &str) -> bool {
 
 /// The secret values of one connection, which a server may echo in an error.
 #[derive(Clone, Default)]
-pub struct Secrets(Vec<String>);
+pub struct Secrets {
+    /// Each text, with the length of its start that may be shown.
+    whole: Vec<(String, usize)>,
+    pieces: HashSet<Vec<u8>>,
+}
 
 impl Secrets {
     pub fn of(settings: &Settings) -> Self {
         let own = TABLE.iter().filter(|s| s.form == Form::Secret);
-        let sent = settings.confs.iter().chain(&settings.vars);
         let user = settings.text(Key::User);
-        let mut values: Vec<String> = own
+        let is_not_user = |value: &String| Some(value) != user.as_ref();
+        // A header's value may be a scheme and a token, of which a server echoes only the token.
+        let members = settings.members.iter().flat_map(|(_, _, value)| {
+            [value.as_str(), value.rsplit(' ').next().unwrap_or(value)].map(str::to_owned)
+        });
+        let mut secrets = own
             .flat_map(|setting| settings.all_given(setting.key))
             .map(|value| value.clone().into_text())
-            .chain(settings.members.iter().map(|member| member.2.clone()))
-            .chain(sent.filter(|(k, _)| is_secret(k)).map(|(_, v)| v.clone()))
-            .filter(|value| value.len() >= SHORTEST_BLANKED && Some(value) != user.as_ref())
-            .collect();
-        // One secret may be part of another.
-        values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Self(values)
+            .chain(members)
+            .filter(is_not_user)
+            .fold(Self::default(), Self::and);
+        for pair @ (key, value) in settings.confs.iter().chain(&settings.vars) {
+            if is_guarded(pair) && is_not_user(value) {
+                secrets.add_whole(value);
+            }
+            if value.len() >= SHORTEST_BLANKED {
+                secrets
+                    .whole
+                    .push((format!("{key}={value}"), key.len() + 1));
+            }
+        }
+        secrets
     }
 
-    fn blank(&self, text: &mut String) {
-        for secret in &self.0 {
-            if text.contains(secret) {
-                *text = text.replace(secret, HIDDEN);
-            }
+    /// For a refusal to open a session, where whatever the server quotes came from the URL.
+    pub fn and_all_sent(mut self, settings: &Settings) -> Self {
+        for (_, value) in settings.confs.iter().chain(&settings.vars) {
+            self.add_whole(value);
+        }
+        self
+    }
+
+    /// With one more credential.
+    pub fn and(mut self, secret: String) -> Self {
+        self.add_whole(&secret);
+        let pieces = secret.as_bytes().windows(PIECE);
+        self.pieces.extend(pieces.map(<[u8]>::to_vec));
+        self
+    }
+
+    fn add_whole(&mut self, secret: &str) {
+        if secret.len() >= SHORTEST_BLANKED {
+            self.whole.push((secret.to_owned(), 0));
         }
     }
 
-    pub fn and(mut self, secret: String) -> Self {
-        self.0
-            .extend(Some(secret).filter(|secret| secret.len() >= SHORTEST_BLANKED));
-        self
+    /// Marks first and replaces afterwards, since one secret may overlap another.
+    fn blank(&self, text: &mut String) {
+        let mut is_hidden = vec![false; text.len()];
+        for (secret, shown) in &self.whole {
+            for (at, _) in text.match_indices(secret) {
+                is_hidden[at + shown..at + secret.len()].fill(true);
+            }
+        }
+        for (at, window) in text.as_bytes().windows(PIECE).enumerate() {
+            if self.pieces.contains(window) {
+                is_hidden[at..at + PIECE].fill(true);
+            }
+        }
+        let (mut blanked, mut was_hidden) = (String::with_capacity(text.len()), false);
+        for (at, c) in text.char_indices() {
+            match (is_hidden[at], was_hidden) {
+                (false, _) => blanked.push(c),
+                (true, false) => blanked.push_str(HIDDEN),
+                (true, true) => {}
+            }
+            was_hidden = is_hidden[at];
+        }
+        *text = blanked;
     }
 
     pub fn blanked_text(&self, mut text: String) -> String {

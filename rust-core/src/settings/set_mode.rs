@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::resolve::checked;
-use super::secrets::is_secret;
+use super::secrets::is_guarded;
 use super::table::{Key, Setting, Support};
 use super::value::Value;
 use super::{Address, Mechanism, Settings, refusal};
@@ -111,31 +111,31 @@ impl Settings {
         self.set.get(&key).cloned().map(Value::into_text)
     }
 
-    /// Whoever types SQL may not know the connection's secrets, so may not choose who gets them.
-    fn check_backups_may_have_secrets(&self) -> Result<()> {
+    /// Whether signing in hands the server something with which it could sign in elsewhere.
+    pub fn presents_credentials(&self) -> bool {
         let signs_in_by_secret = match self.mechanism() {
-            Some(Mechanism::Kerberos) => return Ok(()),
+            // SASL has the server prove who it is; over HTTP the ticket goes out first.
+            Some(Mechanism::Kerberos) => self.is_http(),
             Some(Mechanism::Delegation | Mechanism::Bearer) => true,
             _ => self.is_given(Key::Password),
         };
-        let sends_secret = !self.members.is_empty()
-            || self
-                .confs
-                .iter()
-                .chain(&self.vars)
-                .any(|(key, _)| is_secret(key));
+        signs_in_by_secret || !self.members.is_empty()
+    }
+
+    /// Whoever types SQL may not know the connection's secrets, so may not choose who gets them.
+    pub fn check_backups_may_have_secrets(&self) -> Result<()> {
+        let sends_secret =
+            self.presents_credentials() || self.confs.iter().chain(&self.vars).any(is_guarded);
         let named = self.named_hosts();
         match self
             .backups(1)
             .iter()
             .find(|backup| !named.contains(&backup.host))
         {
-            Some(Address { host, .. }) if signs_in_by_secret || sends_secret => {
-                Err(refusal(format!(
-                    "SET BACK_UP would send this connection's password or token to {host}; \
+            Some(Address { host, .. }) if sends_secret => Err(refusal(format!(
+                "SET BACK_UP would send this connection's password, ticket or other secret to {host}; \
                  name that host in the URL's BACK_UP, or in set.allowed.hosts in conf.properties"
-                )))
-            }
+            ))),
             _ => Ok(()),
         }
     }

@@ -149,11 +149,11 @@ table! {
     }
     "Timeouts and failover" {
         LoginTimeout ["loginTimeout"] = "120", Number("seconds"), Honoured,
-            "The longest that connecting may take, `initFile` included; 0 is no limit. When absent, a login timeout set through JDBC replaces the default.";
+            "The longest that connecting may take, `initFile` included; 0 is no limit. When absent, a login timeout set through JDBC replaces the default. It also bounds a reconnect to a host that answers.";
         ConnectTimeout ["connectTimeout"], Number("milliseconds"), Honoured,
             "The longest that reaching one host, or signing in there, may take. When 0 or absent, the socket timeout.";
         SocketTimeout ["socketTimeout"], Number("milliseconds"), Honoured,
-            "The longest that the server may stay silent while a reply is due, as `setNetworkTimeout` sets it; 0 or absent is no limit.";
+            "The longest that the server may stay silent while a reply is due, as `setNetworkTimeout` sets it; 0 or absent is no limit. Over HTTP it counts seconds, as in Apache's driver, except in a `jdbc:kyuubi://` URL.";
         SocketSeconds ["SocketTimeout"], Number("seconds"), Honoured,
             "The same in Cloudera's spelling and unit. The two differ only in letter case, so any third spelling is refused.";
         Retries ["retries"] = "1", Number("attempts"), Honoured,
@@ -164,7 +164,7 @@ table! {
         RetryReads ["retryReads"] = "false", Flag, Honoured,
             "Runs a query again on the next server if its own failed before any row was delivered.";
         BackupTimeout [] in "backup.timeout" = "30", Positive("seconds"), FileOnly,
-            "The longest that one search for a live server may take, and how long a failed one is tried last.";
+            "The longest that one search for a live server may spend on silent ones, and how long a failed one is tried last.";
         AllowedHosts [] in "set.allowed.hosts", Hosts, FileOnly,
             "Further hosts to which `SET` may send the connection's passwords.";
     }

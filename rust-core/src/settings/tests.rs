@@ -28,7 +28,7 @@ fn hosts_and_database_are_found_wherever_the_authority_ends() {
         ("h:1/db", "h:1", "db"),
         ("h:1?a=/x", "h:1", ""),
         ("h:1;user=a/b", "h:1", ""),
-        ("my_host/db/", "my_host:10000", "db"),
+        ("my_host/db", "my_host:10000", "db"),
         (
             "[::1]:1, [::1],H2:2/d%20b;",
             "[::1]:1,[::1]:10000,h2:2",
@@ -127,9 +127,9 @@ fn a_bad_url_is_refused_by_its_cause() {
         ("h/;storePasswordPath=jceks://f", "credential providers"),
         ("h/;ssl", "ssl has no `=`"),
         ("h/;user=SomeOneFetchSize=5", "lacks a `;` before fetchSize"),
-        ("h/?user=a&password=b", "lacks a `;` before password"),
+        ("h/;user=a&password=b", "lacks a `;` before password"),
         ("h/;user=a pwd:MySecret==", "before a secret's key, which"),
-        ("h/?a=1&ssl=true", "lacks a `;` before ssl"),
+        ("h/?a=b=1&ssl=true", "lacks a `;` before ssl"),
         ("h/;password=a&ssl=true", "lacks a `;` before ssl"),
     ] {
         assert!(refused(rest).contains(cause), "{rest}: {}", refused(rest));
@@ -152,11 +152,9 @@ fn a_value_may_hold_a_word_that_sounds_secret() {
 #[test]
 fn a_misspelt_password_is_not_shown() {
     for key in ["pasword", "Passwrod", "db.passsword"] {
-        let shown = parsed(&format!("h/?{key}=hush;passport=open")).shown_url;
-        assert!(
-            shown.ends_with(&format!("{key}=***;passport=open")),
-            "{shown}"
-        );
+        let shown = parsed(&format!("h/?{key}=hush-hush"));
+        let echo = Secrets::of(&shown).blanked_text("not hush-hush".to_owned());
+        assert_eq!(echo, "not ***");
     }
 }
 
@@ -316,6 +314,14 @@ fn set_cannot_send_a_secret_to_a_host_that_the_url_does_not_name() {
     assert!(set(&parsed("h/?my.token=t"), "BACK_UP", "x").is_err());
     assert!(set(&parsed("h"), "BACK_UP", "x").is_ok());
     assert!(set(&parsed("h/;principal=hive/h@R;password=p"), "BACK_UP", "x").is_ok());
+    for exposed in [
+        "h/;principal=hive/h@R;transportMode=http",
+        "h/;principal=hive/h@R;http.header.X-Key=k",
+        "h/;principal=hive/h@R?fs.azure.sas.c=0123456789abcdef",
+        "h/#api_key=k",
+    ] {
+        assert!(set(&parsed(exposed), "BACK_UP", "x").is_err(), "{exposed}");
+    }
     let moved = set(&secret, "CM_API_HOST", "x").unwrap();
     assert_eq!(
         (
@@ -361,6 +367,107 @@ fn an_unknown_key_warns_of_the_nearest() {
 }
 
 #[test]
+fn a_server_setting_before_the_question_mark_is_told_its_place() {
+    for rest in [
+        "h/;tez.queue.name=q",
+        "h/;NUM_NODES=1",
+        "h/;password=p;tez.queue.name=q",
+    ] {
+        let warning = &parsed(rest).warnings[0];
+        assert!(warning.contains("belongs after `?`"), "{warning}");
+        assert!(!warning.contains("nearest"), "{warning}");
+    }
+}
+
+#[test]
+fn an_ampersand_separates_settings_unless_the_value_is_a_query_string() {
+    for (list, expected) in [
+        ("tez.queue.name=q1&my.key=2", "tez.queue.name→q1 my.key→2"),
+        ("link=a=1&b=2", "link→a=1&b=2"),
+        (
+            "a=1&link=http://h/?b=2&c=3;d=4",
+            "a→1 link→http://h/?b=2&c=3 d→4",
+        ),
+        ("team=R&D;a=x%26b=1", "team→R&D a→x&b=1"),
+        ("my.secret=a&b=c", "my.secret→a&b=c"),
+        ("my.secret=a&my.key=c", "my.secret→a my.key→c"),
+    ] {
+        assert_eq!(
+            pairs(&parsed(&format!("h/?{list}")).confs).join(" "),
+            expected
+        );
+        assert_eq!(
+            pairs(&parsed(&format!("h/#{list}")).vars).join(" "),
+            expected
+        );
+    }
+    let own = parsed("h/?a=1&password=p&user=me&ssl=true");
+    assert_eq!(
+        (own.user(), own.text(Key::Password).unwrap()),
+        ("me".into(), "p".into())
+    );
+    assert!(own.tls().is_some());
+}
+
+#[test]
+fn a_cloud_warehouses_url_means_port_443_and_seconds() {
+    let keys = "h/default;transportMode=http;httpPath=cliservice;socketTimeout=60;retries=3";
+    for (url, port, millis) in [
+        (format!("jdbc:hive2://{keys};ssl=true"), 443, 60_000),
+        (format!("jdbc:hive2://{keys}"), 10000, 60_000),
+        (format!("jdbc:kyuubi://{keys};ssl=true"), 10009, 60),
+        (
+            "jdbc:hive2://h/;ssl=true;socketTimeout=60".to_owned(),
+            10000,
+            60,
+        ),
+    ] {
+        let settings = Settings::resolve(&url, &[]).unwrap();
+        assert_eq!(settings.hosts[0].port, port, "{url}");
+        assert_eq!(settings.second_port, (port == 443).then_some(10000));
+        assert_eq!(
+            settings.network_timeout().unwrap().as_millis(),
+            millis,
+            "{url}"
+        );
+    }
+}
+
+#[test]
+fn one_name_and_a_slash_is_a_catalog_where_there_are_catalogs() {
+    let settings = parsed("h/lake/;user=a");
+    assert_eq!(
+        (settings.catalog.as_deref(), &*settings.database),
+        (Some("lake"), "")
+    );
+    assert_eq!(settings.shown_url, "jdbc:hive2://h:10000/lake/;user=a");
+    let elsewhere = settings.with_catalog_as_database().unwrap();
+    assert_eq!((elsewhere.catalog, &*elsewhere.database), (None, "lake"));
+    for rest in ["h/", "h//", "h/db", "h/lake/db/", "h/db/;AuthMech=0"] {
+        assert!(parsed(rest).with_catalog_as_database().is_none(), "{rest}");
+    }
+}
+
+#[test]
+fn an_echo_is_blanked_whole_or_in_part_and_ordinary_words_are_not() {
+    let settings =
+        parsed("h/;http.header.A=Bearer 123456?any=0123456789abcdefgh;queue=reports#t=orders");
+    let secrets = Secrets::of(&settings).and("eyJhbGciOi.é.payload.signature".to_owned());
+    for (echo, shown) in [
+        ("bad token eyJhbGciOi.é.pay...", "bad token ***..."),
+        ("...load.signature expired", "...*** expired"),
+        ("token 123456", "token ***"),
+        ("key 0123456789abcdefgh is bad", "key *** is bad"),
+        ("{queue=reports}", "{queue=***}"),
+        ("Table orders not found", "Table orders not found"),
+    ] {
+        assert_eq!(secrets.blanked_text(echo.to_owned()), shown);
+    }
+    let at_opening = secrets.and_all_sent(&settings);
+    assert_eq!(at_opening.blanked_text("no reports".to_owned()), "no ***");
+}
+
+#[test]
 fn no_secret_is_shown() {
     let own = TABLE
         .iter()
@@ -371,6 +478,13 @@ fn no_secret_is_shown() {
         [
             "h/?fs.s3a.secret.key=HUSH#my_token=HUSH",
             "h/;password=a;HUSH=HUSH;HUSH",
+            "h/?fs.azure.account.key.a=HUSH&any=HUSH#api_key=HUSH",
+            "h/;AuthMech=3;any=HUSH;SSP_other=HUSH",
+            "h/;AuthMech=3;UID=me?any=HUSH",
+            "h/;any.setting=HUSH",
+            "h/;applicationName=a&any=HUSH",
+            "h/?ssl=true any=HUSH",
+            "h/?password=a&HUSH=HUSH",
             "h/;passwrd=HUSH",
             "h/;fetchSize=1 password HUSH",
             "h/?jdbc=x://h/?password=HUSH",
@@ -382,14 +496,19 @@ fn no_secret_is_shown() {
     );
     for rest in urls {
         let shown = match with(&rest, &[]) {
-            Ok(settings) => settings.shown_url + &settings.warnings.concat(),
+            Ok(settings) => {
+                let info = property_info(&format!("jdbc:hive2://{rest}"), &[]);
+                let values = Vec::from_iter(info.into_iter().map(|info| info.value));
+                let lists = (settings.shown(), values, &settings.warnings);
+                format!("{} {lists:?}", settings.shown_url)
+            }
             Err(error) => error.message,
         };
         assert!(!shown.contains("HUSH"), "{shown}");
     }
     assert_eq!(
         parsed("h/d;user=a;password=b?c=1;d=2#e=3").shown_url,
-        "jdbc:hive2://h:10000/d;user=a;password=***?c=1;d=2#e=3"
+        "jdbc:hive2://h:10000/d;user=a;password=***?c=***;d=***#e=***"
     );
 }
 

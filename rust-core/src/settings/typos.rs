@@ -53,16 +53,28 @@ fn check_swallowed(item: &Item<'_>, glue: &str, counts: fn(&str) -> bool) -> Res
 
 /// What follows a secret and makes no sense may be the rest of that secret, so it is not quoted.
 pub fn unknown_key(key: &str, after_secret: bool) -> String {
-    let lower = key.to_ascii_lowercase();
-    let nearest = (key.len() <= LONGEST_SUGGESTED_FOR).then(|| {
-        let distance = |name: &str| strsim::osa_distance(&lower, &name.to_ascii_lowercase());
-        all_names().map(|name| (distance(name), name)).min()
-    });
-    match nearest.flatten() {
-        Some((distance, name)) if !after_secret || distance * 4 <= name.len() => {
+    const PLACE: &str = "a server setting belongs after `?`, as in /default;user=me?name=value";
+    match nearest_key(key) {
+        Some(name) if key.contains('.') => format!(
+            "The URL key {key} is unknown and ignored; {PLACE}, and the nearest known key is {name}"
+        ),
+        Some(name) => {
             format!("The URL key {key} is unknown and ignored; the nearest known key is {name}")
         }
-        _ => "An unknown URL key is ignored; if it is part of a password, write `;` there as %3B"
-            .to_owned(),
+        None if after_secret => format!(
+            "An unknown URL key is ignored; {PLACE}, and a `;` in a password is written %3B"
+        ),
+        None => format!("The URL key {key} is unknown and ignored; {PLACE}"),
     }
+}
+
+/// The known key that this one is a slip for, if any is near enough.
+fn nearest_key(key: &str) -> Option<&'static str> {
+    if key.len() > LONGEST_SUGGESTED_FOR {
+        return None;
+    }
+    let lower = key.to_ascii_lowercase();
+    let distance = |name: &str| strsim::osa_distance(&lower, &name.to_ascii_lowercase());
+    let (distance, name) = all_names().map(|name| (distance(name), name)).min()?;
+    (distance <= (name.len() / 4).max(1)).then_some(name)
 }

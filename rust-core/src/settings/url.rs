@@ -4,9 +4,12 @@ use percent_encoding::percent_decode_str;
 
 use super::refusal;
 use super::secrets::is_secret;
+use super::table::Setting;
 use crate::error::Result;
 
 const LONGEST_URL: usize = 1 << 20;
+pub const HIVE_PORT: u16 = 10000;
+pub const HTTPS_PORT: u16 = 443;
 
 /// Whose driver the URL was written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,9 +34,10 @@ impl Flavour {
         matches!(self, Flavour::ClouderaHive | Flavour::ClouderaImpala)
     }
 
-    pub fn default_port(self, is_http: bool) -> u16 {
+    pub fn default_port(self, is_http: bool, has_tls: bool) -> u16 {
         match self {
-            Flavour::Apache | Flavour::ClouderaHive => 10000,
+            Flavour::Apache | Flavour::ClouderaHive if is_http && has_tls => HTTPS_PORT,
+            Flavour::Apache | Flavour::ClouderaHive => HIVE_PORT,
             Flavour::Kyuubi => 10009,
             Flavour::ClouderaImpala if is_http => 28000,
             Flavour::ClouderaImpala => 21050,
@@ -82,6 +86,8 @@ pub struct Url<'a> {
     /// Whether `user:password@` stood before the hosts.
     pub had_user_info: bool,
     pub database: String,
+    /// Whether the path is one name and a final `/`, which is how Kyuubi's users name a catalog.
+    pub may_name_catalog: bool,
     pub items: Vec<Item<'a>>,
 }
 
@@ -114,12 +120,15 @@ pub fn parse(url: &str) -> Result<Url<'_>> {
     let (place, rest) = split_before(rest, &[';', '?', '#']);
     let (authority, path) = split_before(place, &['/']);
     let hosts = authority.rsplit('@').next().unwrap_or(authority);
+    let database = decode(path.trim().trim_matches('/'));
+    let is_one_name = !database.is_empty() && !database.contains('/');
     let mut url = Url {
         flavour,
         hosts: hosts.to_owned(),
         namespace: None,
         had_user_info: hosts.len() < authority.len(),
-        database: decode(path.trim().trim_matches('/')),
+        database,
+        may_name_catalog: is_one_name && path.trim().ends_with('/') && !flavour.is_cloudera(),
         items: items(rest, flavour.is_cloudera()),
     };
     if without_prefix(place.trim_start(), "zk=").is_some() {
@@ -145,6 +154,7 @@ fn take_zookeepers(place: &str, url: &mut Url<'_>) {
         }
         .to_owned(),
     );
+    url.may_name_catalog = false;
     url.database = database.trim_matches('/').to_owned();
 }
 
@@ -191,28 +201,41 @@ fn items(mut rest: &str, is_plain: bool) -> Vec<Item<'_>> {
 }
 
 /// People leave `?` and `#` unescaped in passwords, so in a secret they open a list only when a
-/// `key=` follows.
+/// `key=` follows. They also write `&` between settings, as on the web; but a value that holds a
+/// `=` is a query string itself, and keeps its `&`.
 fn item_length(text: &str, list: List) -> usize {
-    let mut secret = None;
+    let (mut secret, mut is_query) = (None, false);
     for (at, c) in text.char_indices() {
-        match c {
-            ';' => return at,
-            '=' if secret.is_none() => secret = Some(is_secret(text[..at].trim())),
-            _ if list.opened_by(c).is_some()
-                && (secret != Some(true) || starts_with_key(&text[at + 1..])) =>
-            {
-                return at;
+        let next_key = || leading_key(&text[at + 1..]);
+        let ends = match c {
+            ';' => true,
+            '=' => {
+                is_query = secret.is_some();
+                secret.get_or_insert_with(|| is_secret(text[..at].trim()));
+                false
             }
-            _ => {}
+            '&' if list != List::Keys && !is_query => {
+                next_key().is_some_and(|key| secret != Some(true) || is_surely_key(key))
+            }
+            _ => list.opened_by(c).is_some() && (secret != Some(true) || next_key().is_some()),
+        };
+        if ends {
+            return at;
         }
     }
     text.len()
 }
 
-fn starts_with_key(text: &str) -> bool {
+/// The key, if `text` starts with `key=`.
+fn leading_key(text: &str) -> Option<&str> {
     let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-' | ':');
-    text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.trim_start_matches(in_key).starts_with('=')
+    let (key, rest) = text.split_at(text.find(|c| !in_key(c))?);
+    (key.starts_with(|c: char| c.is_ascii_alphabetic()) && rest.starts_with('=')).then_some(key)
+}
+
+/// Whether this is too much like a key to be the rest of a secret.
+fn is_surely_key(key: &str) -> bool {
+    key.contains('.') || !Setting::named(key).is_empty()
 }
 
 /// Escapes that do not spell UTF-8 were not meant as escapes, as in `100%ab`.
