@@ -2,6 +2,7 @@ package com.gridsum.jdbc.check;
 
 import com.gridsum.jdbc.Version;
 import java.io.Console;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -18,7 +19,8 @@ public final class Main {
           "usage: java -jar gs-hive-jdbc.jar [--user NAME] [--password] URL [SQL]",
           "",
           "  URL           a JDBC URL; quote it, since it may hold ; ? and #",
-          "  SQL           one statement to run; by default, select 1",
+          "  SQL           one statement to run, or - to read it from standard input;",
+          "                by default, what is piped in, or else select 1",
           "  --user NAME   the name to sign in with",
           "  --password    ask for the password; without this, $" + PASSWORD + " is used",
           "  --help        show this text",
@@ -61,8 +63,20 @@ public final class Main {
     } else if (prompts) {
       return misused("There is no terminal to ask on; set $" + PASSWORD + " instead.");
     }
-    String sql = operands.size() == 2 ? operands.get(1) : "select 1";
-    return Check.run(operands.get(0), properties, sql) ? 0 : 1;
+    try {
+      return Check.run(operands.get(0), properties, sql(operands)) ? 0 : 1;
+    } catch (IOException e) {
+      System.err.println("Standard input cannot be read as UTF-8: " + e);
+      return 1;
+    }
+  }
+
+  private static String sql(List<String> operands) throws IOException {
+    if (operands.size() == 2) {
+      return operands.get(1).equals("-") ? PipedSql.read() : operands.get(1);
+    }
+    String piped = PipedSql.readIfPiped();
+    return piped.isEmpty() ? "select 1" : piped;
   }
 
   /** Only from Java 22 to 24 is there a console without a terminal. */

@@ -16,12 +16,21 @@ import org.junit.jupiter.api.Test;
 /** The jar as a command. */
 class ConnectionCheckTest {
   private static String run(int status, String... args) throws Exception {
+    return runWithInput("", status, args);
+  }
+
+  /** Null leaves the pipe open and silent. */
+  private static String runWithInput(String input, int status, String... args) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command = new ArrayList<>(List.of(java, "-jar", DriverJar.path().toString()));
     command.addAll(List.of(args));
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().put("GS_JDBC_PASSWORD", "hush-hush");
     Process process = builder.start();
+    if (input != null) {
+      process.getOutputStream().write(input.getBytes(UTF_8));
+      process.getOutputStream().close();
+    }
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertEquals(status, process.waitFor(), output);
     assertFalse(output.contains("hush"), output);
@@ -34,7 +43,7 @@ class ConnectionCheckTest {
 
   @Test
   void itShowsEachStepAndThenTheResult() throws Exception {
-    String url = HiveServer.shared().url() + ";fetchSize=7?my.token=hush-too";
+    String url = HiveServer.shared().url() + ";fetchSize=7?my.any=hush-too#other=hush-three";
     assertShows(
         run(0, "--user", "ana", url, "select logged_in_user() who"),
         "user=ana",
@@ -63,6 +72,15 @@ class ConnectionCheckTest {
       assertShows(run(1, server.url()), "sign-in[^\n]*failed", "28000");
       assertShows(run(1, "--user", "ana", server.url(), "nonsense"), "42000");
     }
+  }
+
+  @Test
+  void itRunsPipedSqlAndDoesNotHangOnASilentPipe() throws Exception {
+    String url = HiveServer.shared().url();
+    assertShows(runWithInput("\ufeffselect 6 * 7\n  answer;\n", 0, url), "answer", "42");
+    assertShows(runWithInput("select 6 * 7 answer", 0, url, "-"), "answer", "42");
+    assertShows(runWithInput("nonsense", 1, url), "42000");
+    assertShows(runWithInput(null, 0, url), "No SQL came", "has a result");
   }
 
   @Test
