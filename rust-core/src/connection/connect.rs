@@ -8,6 +8,7 @@ use tokio::time::{sleep, timeout};
 use super::run::Run;
 use super::{Connection, Job};
 use crate::error::{Error, Kind, Result};
+use crate::policy::Journal;
 use crate::session::Session;
 use crate::settings::Key;
 
@@ -27,7 +28,7 @@ impl Connection {
                 );
                 Error::new(Kind::LoginTimedOut, message)
             };
-            let opened = timeout(limit, this.open_with_retries(limit)).await;
+            let opened = timeout(limit, this.first_session(limit)).await;
             let session = opened.unwrap_or_else(|_| Err(too_late("no session")));
             this.adopt(session.map_err(|error| this.not_opened(error))?, None)?;
             let run = Run::internal(&this);
@@ -35,6 +36,25 @@ impl Connection {
             let ran = ran.unwrap_or_else(|_| Err(too_late("initFile did not end")));
             ran.map_err(|error| run.tether.qualified(error))
         })
+    }
+
+    /// Settles what the URL leaves to the server, or to ZooKeeper.
+    async fn first_session(&self, limit: Duration) -> Result<Arc<Session>> {
+        let mut session = self.open_with_retries(limit).await?;
+        if !session.server.catalog_habits().has_catalogs
+            && let Some(settings) = self.settings().with_catalog_as_database()
+        {
+            if let Some(closing) = session.close() {
+                // A server may allow a user only so many sessions.
+                let _ = closing.await;
+            }
+            self.state.lock().journal = Journal::new(settings.first_database());
+            self.state.lock().settings = Arc::new(settings);
+            session = self.open_with_retries(limit).await?;
+        }
+        // The unit of socketTimeout goes by the transport.
+        self.set_network_timeout(session.route.settings.network_timeout());
+        Ok(session)
     }
 
     async fn open_with_retries(&self, limit: Duration) -> Result<Arc<Session>> {

@@ -6,6 +6,7 @@ mod batch;
 mod catalog;
 mod connect;
 mod detail;
+mod endpoints;
 mod execution;
 mod failover;
 mod feed;
@@ -39,8 +40,8 @@ use crate::policy::Journal;
 use crate::runtime::Lease;
 use crate::session::{Server, Session};
 use crate::settings::{Key, Secrets, Settings};
+use crate::transport::Context;
 pub use crate::transport::Step;
-use crate::transport::{Context, Steps};
 use crate::wire::Map;
 use once_cell::sync::OnceCell;
 
@@ -71,10 +72,7 @@ impl Connection {
     /// A connection that is not open yet.
     pub fn new(settings: Settings, host: Arc<dyn Host>) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
-            context: Context {
-                host,
-                steps: Steps::default(),
-            },
+            context: Context::new(host),
             reconnecting: Default::default(),
             side_client: OnceCell::new(),
             transaction: Transaction::default(),
@@ -99,7 +97,7 @@ impl Connection {
     }
 
     fn secrets(&self) -> Secrets {
-        Secrets::of(&self.settings())
+        self.context.presented.secrets(&self.settings())
     }
 
     pub fn steps(&self) -> Vec<Step> {

@@ -1,19 +1,22 @@
 //! One search for a live server.
 
-use std::collections::HashSet;
+use std::future::pending;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use scopeguard::ScopeGuard;
 use tokio::time::{sleep, timeout};
 
 use super::Connection;
 use crate::error::{Error, Kind, Result};
-use crate::policy::{order_hosts, time_for_host};
+use crate::policy::{blames_the_url, order_hosts, time_for_host};
 use crate::session::Session;
-use crate::settings::{Address, Discovery, Key, Settings};
-use crate::transport::{ByAddress, Endpoint, by_address, discover};
+use crate::settings::{Address, Discovery, Key, Mechanism};
+use crate::transport::{ByAddress, Context, Endpoint, Route, by_address};
 
 const TAKEOVER_PAUSE: Duration = Duration::from_millis(500);
+/// A host that has not answered by now is asked whether it is alive.
+const PROBE_AFTER: Duration = Duration::from_secs(2);
 
 /// When each host last failed, for any of the JVM's connections.
 static FAILED: ByAddress<Instant> = by_address();
@@ -44,6 +47,11 @@ impl Connection {
         let budget = settings
             .backup_timeout()
             .min(limit.unwrap_or(Duration::MAX));
+        // A new session may take as long as the first: Kyuubi launches an engine for it.
+        let limit = limit.unwrap_or_else(|| {
+            let login = settings.login_timeout(None);
+            login.unwrap_or(Duration::MAX).max(budget)
+        });
         // A dead leader stays listed for a while, and a new one is listed before it is ready.
         let is_takeover = |error: &Error| {
             settings.discovery() == Some(Discovery::Active)
@@ -51,10 +59,9 @@ impl Connection {
                 && (state.is_some() || error.message.contains("inactive HS2 instance"))
         };
         loop {
-            match self
-                .try_each_host(state, budget.saturating_sub(started.elapsed()))
-                .await
-            {
+            let [budget_left, left] =
+                [budget, limit].map(|all| all.saturating_sub(started.elapsed()));
+            match self.try_each_host(state, budget_left, left).await {
                 Err(error)
                     if is_takeover(&error) && started.elapsed() + 2 * TAKEOVER_PAUSE < budget =>
                 {
@@ -65,36 +72,48 @@ impl Connection {
         }
     }
 
+    /// Silent hosts share `budget`; one that answers has what is left of `limit`.
     async fn try_each_host(
         &self,
         state: Option<&[String]>,
         budget: Duration,
+        limit: Duration,
     ) -> Result<Arc<Session>> {
         // The journal repeats these two in their place among the others.
         let settings = Arc::new(self.settings().without_set(&[Key::MemLimit, Key::Pool]));
         let (started, memory) = (Instant::now(), settings.backup_timeout());
         let mut failures = Vec::new();
-        let mut endpoints = self.endpoints(&settings, budget / 2, &mut failures).await?;
+        let mut endpoints = self.endpoints(&settings, budget / 2, &mut failures).await;
         let primary = endpoints.first().map(|endpoint| endpoint.address.clone());
         order_hosts(&mut endpoints, memory, |endpoint| {
             FAILED.lock().peek(&endpoint.address).map(Instant::elapsed)
         });
+        let mut budget = budget.saturating_sub(started.elapsed());
         for (tried, endpoint) in endpoints.iter().enumerate() {
-            let share = match (state, &endpoints[..]) {
-                // With no other host to get to, only the login timeout bounds a first session.
-                (None, [_]) => Duration::MAX,
-                _ => time_for_host(
-                    budget.saturating_sub(started.elapsed()),
-                    endpoints.len() - tried,
-                ),
+            let (began, left) = (Instant::now(), limit.saturating_sub(started.elapsed()));
+            if left.is_zero() && tried > 0 {
+                break;
+            }
+            let share = time_for_host(budget.min(left), endpoints.len() - tried);
+            // With no other host to get to, only the login timeout bounds a first session.
+            let may_pass_over = (state.is_some() || endpoints.len() > 1) && !settings.is_embedded();
+            let context = self.context.for_attempt();
+            // The caller's timeout may end a long wait, and the next search must not start here.
+            let abandoned = scopeguard::guard(&endpoint.address, |address| {
+                if began.elapsed() >= share {
+                    note_failed(address);
+                }
+            });
+            let opened = tokio::select! {
+                opened = self.open_on(endpoint, &context, state) => opened,
+                silent = Self::give_up_on_silence(endpoint, &context, share), if may_pass_over => Err(silent),
+                // The caller bounds a first session itself.
+                () = sleep(left), if state.is_some() => Err(no_session_within(left)),
             };
-            let silent =
-                |_| Error::new(Kind::Unreachable, format!("no session within {share:.1?}"));
-            match timeout(share, self.open_on(endpoint, state))
-                .await
-                .map_err(silent)
-                .flatten()
-            {
+            ScopeGuard::into_inner(abandoned);
+            // A host that answered slowly takes nothing from the shares of the others.
+            budget = budget.saturating_sub(began.elapsed().min(share));
+            match opened {
                 Ok(session) => {
                     FAILED.lock().pop(&endpoint.address);
                     let is_planned = failures.is_empty()
@@ -105,7 +124,7 @@ impl Connection {
                     }
                     return Ok(session);
                 }
-                // The same password would be refused again, and may lock the account.
+                // The same password or URL would be refused again, and may lock the account.
                 Err(error)
                     if matches!(error.kind, Kind::SignIn | Kind::Settings | Kind::StateLost) =>
                 {
@@ -126,68 +145,55 @@ impl Connection {
         Err(last.reworded(|_| message).into_kind(Kind::Unreachable))
     }
 
-    async fn endpoints(
-        &self,
-        settings: &Arc<Settings>,
-        patience: Duration,
-        failures: &mut Vec<Error>,
-    ) -> Result<Vec<Endpoint>> {
-        let at = |settings: &Arc<Settings>, address: Address| Endpoint {
-            address,
-            settings: settings.clone(),
-        };
-        let mut all = match settings.discovery() {
-            _ if settings.is_embedded() => vec![at(
-                settings,
-                Address {
-                    host: "embedded".to_owned(),
-                    port: 0,
-                },
-            )],
-            None => settings
-                .hosts
-                .iter()
-                .map(|host| at(settings, host.clone()))
-                .collect(),
-            Some(mode) => {
-                let found = timeout(patience, discover(settings, mode, &self.context)).await;
-                let late = |_| {
-                    Error::new(
-                        Kind::Unreachable,
-                        format!("ZooKeeper named no active server within {patience:.1?}"),
-                    )
-                };
-                found.map_err(late).flatten().unwrap_or_else(|error| {
-                    failures.push(error);
-                    Vec::new()
-                })
+    /// Ends with an error if the host shows no sign of life within `share`; else never.
+    async fn give_up_on_silence(endpoint: &Endpoint, context: &Context, share: Duration) -> Error {
+        let alive = async {
+            sleep(PROBE_AFTER.min(share / 2)).await;
+            let route = Route::new(
+                &endpoint.settings,
+                &endpoint.address,
+                Mechanism::Bare,
+                context,
+            );
+            if !context.has_answered() && !route.is_alive().await {
+                pending().await
             }
         };
-        let port = all
-            .first()
-            .map_or(settings.default_port(), |primary| primary.address.port);
-        let mut known: HashSet<_> = all.iter().map(|known| known.address.clone()).collect();
-        let mut backups = settings.backups(port);
-        backups.retain(|backup| known.insert(backup.clone()));
-        if !backups.is_empty() {
-            let shared = match all.first() {
-                Some(primary) => primary.settings.clone(),
-                None => Arc::new(settings.filled_in(&[])?),
-            };
-            all.extend(backups.into_iter().map(|backup| at(&shared, backup)));
+        if timeout(share, alive).await.is_ok() || context.has_answered() {
+            return pending().await;
         }
-        Ok(all)
+        no_session_within(share)
     }
 
-    async fn open_on(&self, endpoint: &Endpoint, state: Option<&[String]>) -> Result<Arc<Session>> {
-        let Some(statements) = state else {
-            return Ok(Arc::new(
-                Session::open_or_explain(endpoint, &self.context).await?,
-            ));
+    async fn open_on(
+        &self,
+        endpoint: &Endpoint,
+        context: &Context,
+        state: Option<&[String]>,
+    ) -> Result<Arc<Session>> {
+        let opened = match state {
+            None => Session::open_or_explain(endpoint, context).await,
+            Some(_) => Session::open(endpoint, context).await,
         };
-        let session = Arc::new(Session::open(endpoint, &self.context).await?);
-        self.replay(&session, statements).await?;
+        let session = Arc::new(opened.map_err(|error| self.refusal(endpoint, error))?);
+        if let Some(statements) = state {
+            self.replay(&session, statements).await?;
+        }
         Ok(session)
+    }
+
+    /// Gives a server's refusal its kind, and takes the values of settings out of it.
+    fn refusal(&self, endpoint: &Endpoint, error: Error) -> Error {
+        if error.kind != Kind::Server {
+            return error;
+        }
+        let error = match blames_the_url(&error.message) {
+            true => error.into_kind(Kind::Settings),
+            false => error,
+        };
+        self.secrets()
+            .and_all_sent(&endpoint.settings)
+            .blanked(error)
     }
 
     fn warn_of_detour(&self, address: &Address, failures: &[Error]) {
@@ -202,6 +208,10 @@ impl Connection {
         log::warn!("{warning}");
         self.state.lock().warnings.push(warning);
     }
+}
+
+fn no_session_within(time: Duration) -> Error {
+    Error::new(Kind::Unreachable, format!("no session within {time:.1?}"))
 }
 
 fn listed(failures: &[Error]) -> String {

@@ -24,6 +24,31 @@ pub fn time_for_host(left: Duration, hosts_left: usize) -> Duration {
     left / hosts_left.clamp(1, u32::MAX as usize) as u32
 }
 
+/// Whether a server's refusal to open a session names something wrong in the URL, which neither
+/// waiting nor another host would mend.
+pub fn blames_the_url(refusal: &str) -> bool {
+    /// Both parts stand on one line.
+    const SIGNS: &[(&str, &str)] = &[
+        ("Database ", " does not exist"),
+        ("database \"", "\" does not exist"),
+        ("Database '", "' not found"),
+        ("NoSuchDatabaseException", ""),
+        ("NoSuchNamespaceException", ""),
+        ("CatalogNotFoundException", ""),
+        ("[SCHEMA_NOT_FOUND]", ""),
+        ("hive configuration ", " does not exist"),
+        ("Cannot modify ", " at runtime"),
+        ("Failed to validate proxy privilege", ""),
+        ("is not authorized to delegate", ""),
+    ];
+    refusal.lines().any(|line| {
+        let holds = |(first, then): &(&str, &str)| {
+            line.find(first).is_some_and(|at| line[at..].contains(then))
+        };
+        SIGNS.iter().any(holds)
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recovery {
     RunAgain,
@@ -76,6 +101,26 @@ mod tests {
             time_for_host(Duration::from_secs(20), 1),
             Duration::from_secs(20)
         );
+    }
+
+    #[test]
+    fn a_missing_database_is_the_urls_fault_and_a_missing_metastore_is_not() {
+        for refusal in [
+            "Failed to open new session: Database absent does not exist",
+            "Database does not exist: absent",
+            "Database 'absent' not found",
+            "[SCHEMA_NOT_FOUND] The schema `absent` cannot be found.",
+            "Cannot modify a.b at runtime. It is not in list of params",
+        ] {
+            assert!(blames_the_url(refusal), "{refusal}");
+        }
+        for refusal in [
+            "Could not connect to meta store using any of the URIs provided",
+            "Database is starting\nFile /tmp/x does not exist",
+            "Cannot open sessions on an inactive HS2 instance",
+        ] {
+            assert!(!blames_the_url(refusal), "{refusal}");
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod memory;
 mod pace;
 mod poll;
 
-pub use hosts::{Recovery, order_hosts, recovery, time_for_host};
+pub use hosts::{Recovery, blames_the_url, order_hosts, recovery, time_for_host};
 pub use journal::Journal;
 pub use learner::{Kinship, Learner};
 pub use memory::{Attempts, Rules, is_limit_too_high, pretty};

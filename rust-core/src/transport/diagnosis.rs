@@ -1,18 +1,19 @@
-//! Finds out what a port speaks, once it has failed to speak what the URL asks for. The probes
-//! carry no credentials.
+//! Finds out what a port speaks, once it has failed to speak what the URL asks for, and whether a
+//! slow one is alive. The probes carry no credentials.
 
 use std::time::Duration;
 
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
 use super::dial::open_channel;
-use super::{Context, Route, Steps, sasl};
-use crate::settings::{Mechanism, Tls};
+use super::{Channel, Context, Route, sasl};
+use crate::settings::{Key, Mechanism, Tls};
 
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// A call of a method that no server has, which any Thrift server answers with an exception.
-const BARE_CALL: &[u8] = b"\x80\x01\x00\x01\x00\x00\x00\x05Probe\x00\x00\x00\x00\x00";
+pub(super) const BARE_CALL: &[u8] = b"\x80\x01\x00\x01\x00\x00\x00\x05Probe\x00\x00\x00\x00\x00";
 const TLS_ALERT: u8 = 0x15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,19 +93,62 @@ impl Route {
             checks_name: false,
             ..Tls::default()
         });
-        let context = Context {
-            host: self.context.host.clone(),
-            steps: Steps::default(),
-        };
+        let context = Context::new(self.context.host.clone());
         let opened = timeout(PATIENCE, open_channel(&self.address, tls, &context)).await;
         let mut channel = opened.ok().and_then(Result::ok).ok_or(())?;
-        let answer = async {
-            channel.output.write_all(probe).await?;
-            channel.output.flush().await?;
-            channel.input.read_u8().await
-        };
-        Ok(timeout(PATIENCE, answer).await.ok().and_then(Result::ok))
+        Ok(timeout(PATIENCE, ask(&mut channel, probe))
+            .await
+            .ok()
+            .flatten())
     }
+
+    /// Whether a running program is behind the port: the system accepts sockets for a frozen one
+    /// too. It waits as long as the port is silent.
+    pub async fn is_alive(&self) -> bool {
+        // A server may read the first response before it looks at the mechanism.
+        let start = [
+            sasl::message(sasl::START, b"PROBE"),
+            sasl::message(sasl::OK, b""),
+        ]
+        .concat();
+        match self.settings.mechanism() {
+            _ if self.settings.is_http() => self.answers(&self.http_probe()).await,
+            Some(Mechanism::Bare) => self.answers(BARE_CALL).await,
+            Some(_) => self.answers(&start).await,
+            None => tokio::select! {
+                true = self.answers(&start) => true,
+                true = self.answers(BARE_CALL) => true,
+                else => false,
+            },
+        }
+    }
+
+    async fn answers(&self, probe: &[u8]) -> bool {
+        let context = Context::new(self.context.host.clone());
+        match open_channel(&self.address, self.settings.tls(), &context).await {
+            Ok(mut channel) => ask(&mut channel, probe).await.is_some(),
+            Err(_) => false,
+        }
+    }
+
+    fn http_probe(&self) -> Vec<u8> {
+        let path = self.settings.text(Key::HttpPath).unwrap_or_default();
+        let head = format!(
+            "POST /{} HTTP/1.1\r\nHost: {}\r\nContent-Type: application/x-thrift\r\n\
+             Content-Length: {}\r\nConnection: close\r\n\r\n",
+            utf8_percent_encode(path.trim_start_matches('/'), CONTROLS),
+            self.address,
+            BARE_CALL.len()
+        );
+        [head.as_bytes(), BARE_CALL].concat()
+    }
+}
+
+/// The first byte of the answer, unless the port closes.
+async fn ask(channel: &mut Channel, probe: &[u8]) -> Option<u8> {
+    channel.output.write_all(probe).await.ok()?;
+    channel.output.flush().await.ok()?;
+    channel.input.read_u8().await.ok()
 }
 
 fn advice(asked: Port, found: Port, with_kerberos: bool) -> Option<String> {

@@ -82,10 +82,10 @@ impl Route {
             Mechanism::Bare => Framing::None,
             mechanism => {
                 let signing_in = self.in_time(sasl::sign_in(&mut channel, self));
-                self.context
-                    .steps
-                    .timed("sign-in", mechanism, signing_in)
-                    .await?
+                let steps = &self.context.steps;
+                let framing = steps.timed("sign-in", mechanism, signing_in).await?;
+                self.context.note_answer();
+                framing
             }
         };
         Ok(Link::over(Carrier::Stream(channel, framing), self))

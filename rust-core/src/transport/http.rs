@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::error::Error as _;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::{Bytes, BytesMut};
@@ -12,8 +12,9 @@ use reqwest::header::{
     ACCEPT, AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue, LOCATION,
     SET_COOKIE, WWW_AUTHENTICATE,
 };
-use reqwest::{Client, Response, StatusCode, Url};
+use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
+use super::diagnosis::BARE_CALL;
 use super::dial::KEEPALIVE;
 use super::identity::{STALE_TOKEN, kerberos_failure, refused};
 use super::inbox::{not_one_message, over_limit};
@@ -26,6 +27,9 @@ use crate::wire::{Scan, Scanner};
 const THRIFT: &str = "application/x-thrift";
 /// Well below the idle limit of servers and balancers, so that a call does not meet a closing socket.
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
+/// No server or balancer closes a socket for having been idle this long.
+const SURELY_OPEN: Duration = Duration::from_secs(1);
+const LONGEST_PROBE_REPLY: usize = 64 << 10;
 const MOST_COOKIES: usize = 64;
 /// The map of headers panics when it is full, at some 24,000.
 const MOST_HEADERS: usize = 1000;
@@ -40,6 +44,14 @@ pub fn http_client(
     host: &Arc<dyn Host>,
     connect_timeout: Option<Duration>,
 ) -> Result<Client> {
+    built(builder(tls, host, connect_timeout)?.pool_idle_timeout(IDLE_LIMIT))
+}
+
+fn builder(
+    tls: Tls,
+    host: &Arc<dyn Host>,
+    connect_timeout: Option<Duration>,
+) -> Result<ClientBuilder> {
     let mut builder = Client::builder()
         .tls_backend_preconfigured(tls::client_config(tls, host)?)
         .no_proxy()
@@ -48,14 +60,17 @@ pub fn http_client(
         .http1_only()
         .http1_title_case_headers()
         .user_agent(concat!("GS-JDBC/", env!("CARGO_PKG_VERSION")))
-        .tcp_keepalive(KEEPALIVE)
-        .pool_idle_timeout(IDLE_LIMIT);
+        .tcp_keepalive(KEEPALIVE);
     if let Some(limit) = connect_timeout {
         builder = builder.connect_timeout(limit);
     }
     // By default reqwest gives up on a server that reads nothing for 30 s, whatever the URL allows.
     #[cfg(target_os = "linux")]
     let builder = builder.tcp_user_timeout(None);
+    Ok(builder)
+}
+
+fn built(builder: ClientBuilder) -> Result<Client> {
     builder
         .build()
         .map_err(|cause| unreachable(http_failure(cause)))
@@ -96,6 +111,8 @@ pub struct Http {
     url: Url,
     headers: HeaderMap,
     route: Route,
+    /// When the socket that the next call will find was last used; `None` if there is none.
+    last_used: Mutex<Option<Instant>>,
 }
 
 impl Http {
@@ -127,12 +144,16 @@ impl Http {
             let (name, value) = header(name, value)?;
             headers.insert(name, value);
         }
+        let builder = builder(
+            settings.tls().unwrap_or_default(),
+            &route.context.host,
+            settings.connect_timeout(),
+        )?;
         Ok(Self {
-            client: http_client(
-                settings.tls().unwrap_or_default(),
-                &route.context.host,
-                settings.connect_timeout(),
-            )?,
+            // Impala expires a session that has no socket, and a balancer may pass a new socket to
+            // another server.
+            client: built(builder.pool_idle_timeout(None))?,
+            last_used: Mutex::default(),
             url: Url::parse(&url)
                 .map_err(|cause| unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
@@ -146,6 +167,54 @@ impl Http {
         call: Bytes,
         heard: impl FnMut() -> usize,
     ) -> std::result::Result<Bytes, Missed> {
+        // A server may close an idle socket just as a call goes out, and nothing tells whether it
+        // read the call. So a call that must not be sent twice follows one that does nothing.
+        let idle = self.last_used.lock().take().map(|since| since.elapsed());
+        let may_repeat = is_idempotent(&call);
+        if !may_repeat && idle.is_some_and(|idle| idle >= SURELY_OPEN) {
+            self.probe().await?;
+        }
+        let response = match self.send(call.clone()).await {
+            Err(error) if error.kind == Kind::Broken && may_repeat && idle.is_some() => {
+                self.send(call).await
+            }
+            sent => sent,
+        }?;
+        if response.status() != StatusCode::OK {
+            return Err(Missed {
+                // This is how a gateway says that it has lost the server.
+                ends_link: matches!(response.status().as_u16(), 502 | 503),
+                error: self.refusal(response).await,
+            });
+        }
+        self.route.context.note_answer();
+        let reply = read_reply(response, self.route.settings.reply_limit(), heard).await?;
+        *self.last_used.lock() = Some(Instant::now());
+        Ok(reply)
+    }
+
+    /// Leaves a socket that was used a moment ago, or none.
+    async fn probe(&self) -> Result<()> {
+        let mut response = match self.send(Bytes::from_static(BARE_CALL)).await {
+            Err(error) if error.kind == Kind::Broken => return Ok(()),
+            sent => sent?,
+        };
+        // The call itself would present the refused password again.
+        if response.status() == StatusCode::UNAUTHORIZED {
+            return Err(self.refusal(response).await);
+        }
+        // A socket is used again only once its reply has been read.
+        let mut read = 0;
+        while let Ok(Some(chunk)) = response.chunk().await {
+            read += chunk.len();
+            if read > LONGEST_PROBE_REPLY {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&self, call: Bytes) -> Result<Response> {
         let settings = &self.route.settings;
         let auth_cookie = settings
             .text(Key::CookieName)
@@ -157,14 +226,7 @@ impl Http {
             self.route.cookies.lock().remove(&stale);
             response = self.post(call, true).await?;
         }
-        if response.status() != StatusCode::OK {
-            return Err(Missed {
-                // This is how a gateway says that it has lost the server.
-                ends_link: matches!(response.status().as_u16(), 502 | 503),
-                error: self.refusal(response).await,
-            });
-        }
-        Ok(read_reply(response, settings.reply_limit(), heard).await?)
+        Ok(response)
     }
 
     async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
@@ -215,21 +277,21 @@ impl Http {
 
     async fn credentials(&self) -> Result<(HeaderName, HeaderValue)> {
         let route = &self.route;
-        let authorization = match route.mechanism {
+        let (scheme, credential) = match route.mechanism {
             Mechanism::Delegation => {
                 return header(
                     "X-Hive-Delegation-Token",
                     &route.delegation_token().await?.text,
                 );
             }
-            Mechanism::Bearer => format!("Bearer {}", route.bearer_token()?),
+            Mechanism::Bearer => ("Bearer", route.bearer_token()?),
             Mechanism::Kerberos => {
                 let (principal, logins) = (route.principal().await?, route.settings.logins());
                 let (host, name) = (route.context.host.clone(), principal.to_string());
                 let token = off_runtime(move || host.spnego_token(&logins, &name)).await;
-                format!(
-                    "Negotiate {}",
-                    BASE64_STANDARD.encode(token.map_err(|why| kerberos_failure(why, &principal))?)
+                (
+                    "Negotiate",
+                    BASE64_STANDARD.encode(token.map_err(|why| kerberos_failure(why, &principal))?),
                 )
             }
             Mechanism::Bare | Mechanism::Plain => {
@@ -237,16 +299,17 @@ impl Http {
                 if user.contains(':') {
                     return Err(refused("HTTP Basic cannot carry a user that holds `:`"));
                 }
-                format!(
-                    "Basic {}",
+                (
+                    "Basic",
                     BASE64_STANDARD.encode(format!(
                         "{user}:{}",
                         password.as_deref().unwrap_or(ANONYMOUS)
-                    ))
+                    )),
                 )
             }
         };
-        header(AUTHORIZATION.as_str(), &authorization)
+        route.context.presented.note(&credential);
+        header(AUTHORIZATION.as_str(), &format!("{scheme} {credential}"))
     }
 
     fn keep_cookies(&self, response: &Response) {
@@ -259,8 +322,17 @@ impl Http {
                 cookies.remove(name.trim());
             } else if cookies.len() < MOST_COOKIES || cookies.contains_key(name.trim()) {
                 cookies.insert(name.trim().to_owned(), value.trim().to_owned());
+                if self.is_auth_cookie(name.trim()) {
+                    self.route.context.presented.note(value.trim());
+                }
             }
         }
+    }
+
+    /// A balancer's cookie is no secret, and may hold the name of a host.
+    fn is_auth_cookie(&self, name: &str) -> bool {
+        name.ends_with(".auth")
+            || self.route.settings.text(Key::CookieName).as_deref() == Some(name)
     }
 
     async fn refusal(&self, mut response: Response) -> Error {
@@ -272,8 +344,10 @@ impl Http {
         let remedy = match (status.as_u16(), moved_to) {
             (401, _) => {
                 let body = response.chunk().await.ok().flatten().unwrap_or_default();
-                let reason =
-                    String::from_utf8_lossy(&body[..body.len().min(LONGEST_REASON)]).into_owned();
+                // Blanked before it is cut, since a cut could leave too little of a secret to know.
+                let secrets = self.route.context.presented.secrets(&self.route.settings);
+                let whole = secrets.blanked_text(String::from_utf8_lossy(&body).into_owned());
+                let reason: String = whole.chars().take(LONGEST_REASON).collect();
                 let remedy = match (self.route.mechanism == Mechanism::Kerberos, wants_kerberos) {
                     _ if self.route.mechanism == Mechanism::Delegation => STALE_TOKEN,
                     (false, true) => "it asks for Kerberos; add principal=<service>/_HOST@<REALM>",
@@ -305,6 +379,22 @@ impl Http {
             format!("the server answered HTTP {status}{remedy}"),
         )
     }
+}
+
+/// Whether the server may get this call twice with no harm. A fetch moves the cursor, so it may not.
+fn is_idempotent(call: &[u8]) -> bool {
+    // The method's name follows the version and its own length.
+    let method = call.get(8..).unwrap_or_default();
+    [
+        "Get",
+        "CancelOperation",
+        "CloseOperation",
+        "CloseSession",
+        "SetClientInfo",
+    ]
+    .iter()
+    .any(|start| method.starts_with(start.as_bytes()))
+        && !method.starts_with(b"GetDelegationToken")
 }
 
 /// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.

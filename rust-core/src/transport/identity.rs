@@ -73,6 +73,14 @@ impl Route {
     }
 
     pub(super) async fn delegation_token(&self) -> Result<Token> {
+        let token = self.find_delegation_token().await?;
+        for form in [&token.text, &token.user, &token.password] {
+            self.context.presented.note(form);
+        }
+        Ok(token)
+    }
+
+    async fn find_delegation_token(&self) -> Result<Token> {
         if let Some(text) = self.settings.text(Key::DelegationToken) {
             return Token::parse(&text).map_err(refused);
         }

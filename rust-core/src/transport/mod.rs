@@ -9,6 +9,7 @@ mod identity;
 mod inbox;
 mod link;
 mod names;
+mod presented;
 mod pump;
 mod recall;
 mod sasl;
@@ -18,6 +19,7 @@ mod token;
 mod zookeeper;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use dial::Route;
 pub use discovery::{Endpoint, discover};
@@ -36,6 +38,36 @@ use crate::host::{EmbeddedServer, Host, SaslClient};
 pub struct Context {
     pub host: Arc<dyn Host>,
     pub steps: Steps,
+    pub presented: presented::Presented,
+    answered: Arc<AtomicBool>,
+}
+
+impl Context {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self {
+            host,
+            steps: Steps::default(),
+            presented: Default::default(),
+            answered: Default::default(),
+        }
+    }
+
+    /// For an attempt at a server that has not answered yet.
+    pub fn for_attempt(&self) -> Self {
+        Self {
+            answered: Default::default(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether the server has accepted the sign-in.
+    pub fn has_answered(&self) -> bool {
+        self.answered.load(Ordering::Relaxed)
+    }
+
+    fn note_answer(&self) {
+        self.answered.store(true, Ordering::Relaxed);
+    }
 }
 
 /// A byte stream, in the clear or inside TLS.

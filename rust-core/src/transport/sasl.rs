@@ -12,7 +12,7 @@ use crate::host::{SaslClient, off_runtime};
 use crate::settings::{ANONYMOUS, Key, Mechanism};
 
 pub const START: u8 = 1;
-const OK: u8 = 2;
+pub const OK: u8 = 2;
 pub const BAD: u8 = 3;
 pub const ERROR: u8 = 4;
 const COMPLETE: u8 = 5;

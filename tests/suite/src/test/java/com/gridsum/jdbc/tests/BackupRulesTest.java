@@ -192,7 +192,7 @@ class BackupRulesTest {
       SQLException failure = assertFailure(Checks.NOT_CONNECTED, () -> assertUsable(connection));
       assertSays(backupAddress + ": no session within", failure);
       assertSays("127.0.0.1:" + primary.port() + ": Connection refused", failure);
-      assertEquals(1, backup.acceptedLinks());
+      assertEquals(2, backup.acceptedLinks(), "one to sign in on, and one to ask if it is alive");
       assertFalse(connection.isClosed());
       configure("");
       backup.resume();

@@ -22,6 +22,7 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLInvalidAuthorizationSpecException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -33,6 +34,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hive.jdbc.HiveDriver;
 import org.apache.hive.jdbc.ImpalaDriver;
+import org.apache.hive.service.rpc.thrift.TGetInfoReq;
+import org.apache.hive.service.rpc.thrift.TGetInfoResp;
+import org.apache.hive.service.rpc.thrift.TGetInfoValue;
 import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
 import org.apache.hive.service.rpc.thrift.TOpenSessionResp;
 import org.apache.thrift.TException;
@@ -156,12 +160,76 @@ class ConnectingTest {
   }
 
   @Test
+  void anAmpersandSeparatesSettingsAndNoValueIsShown() throws SQLException {
+    String url = HiveServer.shared().url() + "?tez.queue.name=q1&my.key=2&link=a=1&b=2#v=3&w=4";
+    try (Connection connection = DriverManager.getConnection(url)) {
+      assertEquals("tez.queue.name=q1", value(connection, "set tez.queue.name"));
+      assertEquals("my.key=2", value(connection, "set my.key"));
+      assertEquals("link=a=1&b=2", value(connection, "set link"));
+      assertEquals("34", value(connection, "select ${v}${w}"));
+      assertEquals(
+          HiveServer.shared().url() + "?tez.queue.name=***;my.key=***;link=***#v=***;w=***",
+          connection.getMetaData().getURL());
+    }
+  }
+
+  @Test
+  void aNameAndASlashIsADatabaseOnHiveAndACatalogOnKyuubi() throws SQLException {
+    String hive = HiveServer.shared().url();
+    try (Connection connection = connect(hive);
+        Statement statement = connection.createStatement()) {
+      statement.execute("create database before_slash");
+    }
+    try (Connection connection = connect(hive.replace("/default", "/before_slash/"))) {
+      assertEquals("before_slash", value(connection, "select current_database()"));
+      assertEquals("before_slash", connection.getSchema());
+    }
+    HiveHandler kyuubi =
+        new HiveHandler() {
+          @Override
+          public TOpenSessionResp openSession(TOpenSessionReq request) throws TException {
+            TOpenSessionResp reply = super.openSession(request);
+            reply.setConfiguration(Map.of());
+            return reply;
+          }
+
+          @Override
+          public TGetInfoResp getInfo(TGetInfoReq request) throws TException {
+            TGetInfoResp reply = super.getInfo(request);
+            reply.setInfoValue(TGetInfoValue.stringValue("Apache Kyuubi"));
+            return reply;
+          }
+        };
+    try (ScriptedServer server = ScriptedServer.start(kyuubi)) {
+      connect("jdbc:hive2://" + Loopback.HOST + ":" + server.port() + "/lake/").close();
+      assertEquals(
+          List.of(Map.of("use:catalog", "lake", "use:database", "default")),
+          server.requests(TOpenSessionReq.class).stream()
+              .map(TOpenSessionReq::getConfiguration)
+              .toList());
+    }
+  }
+
+  @Test
+  void aMissingDatabaseIsNeitherRetriedNorSoughtElsewhere() {
+    try (ScriptedServer backup = ScriptedServer.start(new HiveHandler())) {
+      String url =
+          HiveServer.shared().url().replace("/default", "/absent")
+              + ";retries=3;retryInterval=600000;BACK_UP="
+              + (Loopback.HOST + ":" + backup.port());
+      assertThrows(SQLNonTransientConnectionException.class, () -> connect(url));
+      assertEquals(0, backup.acceptedConnections());
+    }
+  }
+
+  @Test
   void hiveSaysWhyItOpensNoSession() {
     String url = HiveServer.shared().url();
     SQLException noDatabase =
         assertFailure(Checks.NOT_CONNECTED, () -> connect(url.replace("/default", "/absent")));
     assertSays("Could not open client transport with JDBC Uri: ", noDatabase);
     assertSays("Database absent does not exist", noDatabase);
+    assertInstanceOf(SQLNonTransientConnectionException.class, noDatabase);
     assertSays(
         "hive.no.such.key",
         assertFailure(

@@ -11,6 +11,7 @@ import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
 import static com.gridsum.jdbc.tests.security.SignIns.userAt;
 import static com.gridsum.jdbc.tests.security.SignIns.userOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -25,17 +26,27 @@ import com.gridsum.jdbc.tests.Checks;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -169,6 +180,121 @@ class HttpTest {
 
       gateway.refuse(request -> null);
       assertUsable(connection);
+    }
+  }
+
+  private Set<Integer> sockets() {
+    return gateway.requests().stream().map(Request::clientPort).collect(Collectors.toSet());
+  }
+
+  /** From now on each socket that is open closes just as a call reaches it. */
+  private void closeSocketsUnderTheirNextCall() {
+    Set<Integer> old = sockets();
+    gateway.refuse(request -> old.contains(request.clientPort()) ? Refusal.HANG_UP : null);
+  }
+
+  @Test
+  void anIdleSessionKeepsItsSocket() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url + Hives.ALICE)) {
+      Set<Integer> before = sockets();
+      // Longer than an HTTP client's pool usually keeps one, and shorter than the gateway does.
+      Thread.sleep(22_000);
+      assertTrue(connection.isValid(0));
+      assertEquals(before, sockets());
+    }
+  }
+
+  @Test
+  void aWriteAndAFetchSurviveAnIdleSocketThatClosesAndAreSentOnce() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url + Hives.ALICE);
+        Statement statement = connection.createStatement()) {
+      Thread.sleep(1200);
+      closeSocketsUnderTheirNextCall();
+      statement.execute(WRITE);
+      assertEquals(1, executions().size());
+
+      ResultSet rows = statement.executeQuery("select n from " + Workout.TABLE);
+      assertTrue(rows.next());
+      Thread.sleep(3000);
+      closeSocketsUnderTheirNextCall();
+      assertEquals(Workout.ROWS, Checks.readCounting(rows));
+      assertNull(connection.getWarnings());
+    }
+  }
+
+  @Test
+  void aCallThatChangesNothingIsSentAgainWhenItsSocketCloses() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url + Hives.ALICE)) {
+      AtomicBoolean once = new AtomicBoolean();
+      gateway.refuse(request -> once.getAndSet(true) ? null : Refusal.HANG_UP);
+      assertTrue(connection.isValid(0));
+      assertTrue(once.get());
+    }
+  }
+
+  @Test
+  void hiveItselfTakesTheProbeOfAnIdleSocketAndSocketTimeoutCountsSeconds() throws Exception {
+    String keys = ";transportMode=http;httpPath=cliservice;socketTimeout=60";
+    try (Proxy proxy = Proxy.to(Hives.bare().httpPort());
+        Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
+      assertEquals(60_000, connection.getNetworkTimeout());
+      Thread.sleep(1200);
+      assertUsable(connection);
+      assertEquals(proxy.acceptedLinks(), proxy.openLinks());
+    }
+  }
+
+  @Test
+  void aSlowGatewayThatAnswersIsWaitedFor() throws Exception {
+    gateway.refuse(
+        request -> {
+          if (request.call().equals("OpenSession")) {
+            LockSupport.parkNanos(Duration.ofSeconds(4).toNanos());
+          }
+          return null;
+        });
+    String nineMore =
+        IntStream.range(0, 9)
+            .mapToObj(i -> Loopback.HOST + ":" + Loopback.freePort())
+            .collect(Collectors.joining(","));
+    assertEquals("alice", userAt(url + Hives.ALICE + ";BACK_UP=" + nineMore));
+  }
+
+  @Test
+  void setCannotSendATicketToAnotherHost() throws Exception {
+    try (Connection connection = connectToAHiveWithCookies();
+        Statement statement = connection.createStatement()) {
+      assertSays(
+          "set.allowed.hosts",
+          assertFailure("HY024", () -> statement.execute("set BACK_UP=127.0.0.2")));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 290})
+  void aTokenThatNoSettingHoldsIsNotEchoed(int padding, @TempDir Path folder) throws Exception {
+    gateway.refuse(
+        request -> {
+          String token =
+              Objects.requireNonNullElse(
+                  request.header("X-Hive-Delegation-Token"), request.header("Authorization"));
+          String echo = token + " (" + token.substring(0, token.length() - 5) + "...)";
+          return new Refusal(401, Map.of(), "-".repeat(padding) + echo);
+        });
+    // One token named "hive": an identifier, a password, a kind and no service.
+    String token = "\017some-identifier\015some-password\004kind\0";
+    Path file = Files.writeString(folder.resolve("tokens"), "HDTS\0\001\004hive" + token + "\0");
+    String output =
+        SignIns.child()
+            .variable("JWT", "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbmEifQ.signature")
+            .variable("HADOOP_TOKEN_FILE_LOCATION", file.toString())
+            .run(url + ";auth=jwt", url + ";auth=delegationToken", url + Hives.ALICE)
+            .output();
+
+    assertEquals(
+        3, output.lines().filter(line -> line.matches("28000 .*401.*\\*{3}.*")).count(), output);
+    for (String start : List.of("eyJ", "D3Nv", "YWx")) {
+      assertFalse(output.contains(start), output);
     }
   }
 

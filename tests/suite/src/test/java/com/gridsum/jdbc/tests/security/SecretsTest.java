@@ -116,6 +116,20 @@ class SecretsTest {
   }
 
   @Test
+  void norDoesTheValueOfAnyServerSettingOrVariable() throws Exception {
+    for (boolean opens : new boolean[] {true, false}) {
+      try (ScriptedServer server = ScriptedServer.start(new Indiscreet(opens))) {
+        for (String key : List.of("fs.azure.account.key.a", "fs.azure.sas.c", "api_key", "plain")) {
+          for (String before : List.of(";", "?", "#", "?a=1&", ";AuthMech=3;", ";SSP_")) {
+            onlooker.use(server.url() + before + key + "=" + SECRET, new Properties());
+          }
+        }
+      }
+    }
+    assertTrue(onlooker.saw("?plain=***"));
+  }
+
+  @Test
   void whenTheSessionIsRefused() throws Exception {
     try (ScriptedServer server = ScriptedServer.start(new Indiscreet(false))) {
       giveEverySecretTo(server.url());

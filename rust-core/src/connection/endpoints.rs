@@ -1,0 +1,231 @@
+//! The servers that a search may try, and the protection to reach each by.
+
+use std::collections::HashSet;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::Duration;
+
+use lru::LruCache;
+use once_cell::sync::Lazy;
+use parking_lot::Mutex;
+use tokio::time::timeout;
+
+use super::Connection;
+use crate::error::{Error, Kind, Result};
+use crate::settings::{Address, Discovery, Key, Mechanism, Settings};
+use crate::transport::{Endpoint, discover};
+
+/// The keys that a server's node in ZooKeeper fills in.
+const PUBLISHED: [Key; 4] = [Key::TransportMode, Key::HttpPath, Key::Ssl, Key::Principal];
+const MOST_CLUSTERS: NonZero<usize> = NonZero::new(256).expect("it is not zero");
+
+/// How a cluster's servers are reached, and so its backups.
+#[derive(Clone)]
+struct Access {
+    port: u16,
+    values: [Option<String>; PUBLISHED.len()],
+}
+
+/// What ZooKeeper last said to any of the JVM's connections, by [`cluster_of`].
+static LAST_PUBLISHED: Lazy<Mutex<LruCache<String, Access>>> =
+    Lazy::new(|| Mutex::new(LruCache::new(MOST_CLUSTERS)));
+
+impl Connection {
+    /// In the order of preference. The reason for leaving any out is added to `failures`.
+    pub(super) async fn endpoints(
+        &self,
+        settings: &Arc<Settings>,
+        patience: Duration,
+        failures: &mut Vec<Error>,
+    ) -> Vec<Endpoint> {
+        if settings.is_embedded() {
+            let host = "embedded".to_owned();
+            return vec![at(settings, Address { host, port: 0 })];
+        }
+        let mut all = match settings.discovery() {
+            None => Vec::from_iter(settings.hosts.iter().map(|host| at(settings, host.clone()))),
+            Some(mode) => kept(self.listed(settings, mode, patience).await, failures),
+        };
+        all.extend(kept(backups(settings, &all), failures));
+        all.extend(on_second_port(settings, &all));
+        if let Ok(old) = self.session() {
+            all.retain(|new| {
+                let lost = lost_protection(&old.route.settings, &new.settings);
+                failures.extend(lost.map(|lost| {
+                    let why = format!(
+                        "{}: not tried, since it is listed without {lost}",
+                        new.address
+                    );
+                    Error::new(Kind::Unreachable, why)
+                }));
+                lost.is_none()
+            });
+        }
+        all
+    }
+
+    async fn listed(
+        &self,
+        settings: &Arc<Settings>,
+        mode: Discovery,
+        patience: Duration,
+    ) -> Result<Vec<Endpoint>> {
+        let late = |_| {
+            let why = format!("ZooKeeper named no active server within {patience:.1?}");
+            Error::new(Kind::Unreachable, why)
+        };
+        let found = timeout(patience, discover(settings, mode, &self.context)).await;
+        let found = found.map_err(late)??;
+        if let Some(access) = Access::safest_of(&found) {
+            LAST_PUBLISHED.lock().put(cluster_of(settings), access);
+        }
+        Ok(found)
+    }
+}
+
+impl Access {
+    fn safest_of(servers: &[Endpoint]) -> Option<Self> {
+        // Of equals the last is taken, which here is the first.
+        let safest = servers
+            .iter()
+            .rev()
+            .max_by_key(|server| protection(&server.settings))?;
+        Some(Self {
+            port: safest.address.port,
+            values: PUBLISHED.map(|key| safest.settings.text(key)),
+        })
+    }
+}
+
+fn at(settings: &Arc<Settings>, address: Address) -> Endpoint {
+    Endpoint {
+        address,
+        settings: settings.clone(),
+    }
+}
+
+fn kept(found: Result<Vec<Endpoint>>, failures: &mut Vec<Error>) -> Vec<Endpoint> {
+    found.unwrap_or_else(|error| {
+        failures.push(error);
+        Vec::new()
+    })
+}
+
+/// Those of `BACK_UP` that are not among the `primaries`.
+fn backups(settings: &Arc<Settings>, primaries: &[Endpoint]) -> Result<Vec<Endpoint>> {
+    if settings.backups(1).is_empty() {
+        return Ok(Vec::new());
+    }
+    let access = Access::safest_of(primaries)
+        .or_else(|| LAST_PUBLISHED.lock().get(&cluster_of(settings)).cloned());
+    let (shared, port) = match access {
+        Some(Access { port, values }) => {
+            let values = values.iter().map(Option::as_deref);
+            let published = Vec::from_iter(PUBLISHED.into_iter().zip(values));
+            (settings.filled_in(&published)?, port)
+        }
+        None if settings.presents_credentials() && !settings.is_given(Key::Ssl) => {
+            let why = "BACK_UP is not tried, since ZooKeeper has not said whether the credentials \
+                       need TLS; add ssl=true or ssl=false to the URL";
+            return Err(Error::new(Kind::Unreachable, why));
+        }
+        None => (settings.filled_in(&[])?, settings.default_port()),
+    };
+    // When SET named them, it was not known that ZooKeeper would ask for a ticket.
+    shared.check_backups_may_have_secrets()?;
+    let mut known: HashSet<_> = primaries
+        .iter()
+        .map(|known| known.address.clone())
+        .collect();
+    let mut backups = settings.backups(port);
+    backups.retain(|backup| known.insert(backup.clone()));
+    let shared = Arc::new(shared);
+    Ok(backups
+        .into_iter()
+        .map(|backup| at(&shared, backup))
+        .collect())
+}
+
+/// The same hosts again, if the URL has left their port in doubt.
+fn on_second_port(settings: &Settings, all: &[Endpoint]) -> Vec<Endpoint> {
+    let guessed = all
+        .iter()
+        .filter(|first| first.address.port == settings.default_port());
+    let second = |first: &Endpoint| {
+        let (host, port) = (first.address.host.clone(), settings.second_port?);
+        Some(at(&first.settings, Address { host, port }))
+    };
+    guessed.filter_map(second).collect()
+}
+
+/// All that decides what discovery makes of a node, and no secret.
+fn cluster_of(settings: &Settings) -> String {
+    let own = PUBLISHED.map(|key| settings.text(key).filter(|_| settings.is_given(key)));
+    let place = (
+        &settings.hosts,
+        settings.discovery(),
+        settings.text(Key::Namespace),
+    );
+    format!("{place:?} {own:?} {}", settings.is_given(Key::Password))
+}
+
+/// Whether there is TLS, and whether there is Kerberos.
+fn protection(settings: &Settings) -> (bool, bool) {
+    (
+        settings.flag(Key::Ssl),
+        settings.mechanism() == Some(Mechanism::Kerberos),
+    )
+}
+
+fn lost_protection(old: &Settings, new: &Settings) -> Option<&'static str> {
+    match (protection(old), protection(new)) {
+        ((true, _), (false, _)) => Some("the TLS that this connection had"),
+        ((_, true), (_, false)) => Some("the Kerberos that this connection had"),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resolved(rest: &str) -> Arc<Settings> {
+        Arc::new(Settings::resolve(&format!("jdbc:hive2://{rest}"), &[]).unwrap())
+    }
+
+    #[test]
+    fn hives_own_port_is_tried_after_443_only_if_the_url_names_none() {
+        for (host, expected) in [("h", &["h:10000"][..]), ("h:443", &[]), ("h:1", &[])] {
+            let settings = resolved(&format!("{host}/;transportMode=http;ssl=true"));
+            let more = on_second_port(&settings, &[at(&settings, settings.hosts[0].clone())]);
+            assert_eq!(
+                Vec::from_iter(more.iter().map(|e| e.address.to_string())),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn a_backup_that_set_named_gets_no_ticket_that_zookeeper_asked_for() {
+        let set = crate::settings::Assignment::parse("BACK_UP", "x", false)
+            .unwrap()
+            .unwrap();
+        let settings = resolved("z/;serviceDiscoveryMode=zooKeeper")
+            .with(set)
+            .unwrap();
+        let published = [
+            (Key::TransportMode, Some("http")),
+            (Key::Principal, Some("hive/_HOST")),
+        ];
+        let listed = Arc::new(settings.filled_in(&published).unwrap());
+        let primary = at(
+            &listed,
+            Address {
+                host: "h".to_owned(),
+                port: 1,
+            },
+        );
+        let refusal = backups(&Arc::new(settings), &[primary]).err().unwrap();
+        assert!(refusal.message.contains("set.allowed.hosts"), "{refusal}");
+    }
+}

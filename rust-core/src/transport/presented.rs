@@ -1,0 +1,30 @@
+//! The credentials that a connection has sent though no setting holds them: tokens from a file or
+//! the environment, tickets, cookies and encoded passwords. A server may echo any of them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::settings::{Secrets, Settings};
+
+/// Tickets and cookies are renewed without end, and only the latest can come back.
+const MOST_KEPT: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Presented(Arc<Mutex<VecDeque<String>>>);
+
+impl Presented {
+    pub(super) fn note(&self, credential: &str) {
+        let mut kept = self.0.lock();
+        kept.retain(|other| other != credential);
+        kept.push_front(credential.to_owned());
+        kept.truncate(MOST_KEPT);
+    }
+
+    /// These, and those of the settings.
+    pub fn secrets(&self, settings: &Settings) -> Secrets {
+        let kept = self.0.lock().clone();
+        kept.into_iter().fold(Secrets::of(settings), Secrets::and)
+    }
+}
