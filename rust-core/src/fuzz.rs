@@ -104,7 +104,11 @@ pub fn sql(text: &str) {
 }
 
 pub fn complex(text: &[u8]) {
-    for kind in 15..=18 {
+    use crate::complex::Shape;
+    crate::temporal::DateTime::parse_with_time_alone(text);
+    crate::temporal::year_month(text);
+    crate::temporal::day_time(text);
+    for kind in [Shape::List, Shape::Map] {
         drop([true, false].map(|escapes| crate::complex::parse(text, kind, escapes)));
     }
 }

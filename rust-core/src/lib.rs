@@ -4,7 +4,7 @@
 
 #![forbid(unsafe_code)]
 
-pub use gs_decode::{batch, complex, error, wire};
+pub use gs_decode::{batch, complex, error, temporal, wire};
 
 pub mod settings;
 

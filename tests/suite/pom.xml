@@ -141,6 +141,18 @@
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
+            <id>panicking-library</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>cargo</executable>
+              <workingDirectory>${project.basedir}/../..</workingDirectory>
+              <commandlineArgs>build --workspace --locked --example panicking --target-dir target</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>cargo-test</id>
             <phase>process-test-classes</phase>
             <goals>

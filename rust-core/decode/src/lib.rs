@@ -7,6 +7,8 @@ pub mod error;
 
 pub mod wire;
 
+pub mod temporal;
+
 pub mod batch;
 
 pub mod complex;

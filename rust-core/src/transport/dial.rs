@@ -10,7 +10,8 @@ use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use super::http::{Cookies, Http};
+use super::cookies::CookieJar;
+use super::http::Http;
 use super::names::resolve;
 use super::{Carrier, Channel, Context, Framing, Link, sasl, tls, unreachable};
 use crate::error::Result;
@@ -29,7 +30,7 @@ pub struct Route {
     pub mechanism: Mechanism,
     pub context: Context,
     /// A balancer's cookie brings a second link to the same server.
-    pub(super) cookies: Cookies,
+    pub(super) cookies: CookieJar,
 }
 
 /// A socket on which nothing of Thrift or SASL has been said.
@@ -47,7 +48,7 @@ impl Route {
             address: address.clone(),
             mechanism,
             context: context.clone(),
-            cookies: Cookies::default(),
+            cookies: CookieJar::default(),
         }
     }
 

@@ -30,13 +30,9 @@ const IDLE_LIMIT: Duration = Duration::from_secs(20);
 /// No server or balancer closes a socket for having been idle this long.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
 const LONGEST_PROBE_REPLY: usize = 64 << 10;
-const MOST_COOKIES: usize = 64;
 /// The map of headers panics when it is full, at some 24,000.
 const MOST_HEADERS: usize = 1000;
 const LONGEST_REASON: usize = 300;
-
-/// Values are returned exactly as they came.
-pub type Cookies = Arc<Mutex<BTreeMap<String, String>>>;
 
 /// A client that sends each request once, and only to the host that it names.
 pub fn http_client(
@@ -53,7 +49,7 @@ fn builder(
     connect_timeout: Option<Duration>,
 ) -> Result<ClientBuilder> {
     let mut builder = Client::builder()
-        .tls_backend_preconfigured(tls::client_config(tls, host)?)
+        .use_preconfigured_tls(tls::client_config(tls, host)?)
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -219,11 +215,11 @@ impl Http {
         let auth_cookie = settings
             .text(Key::CookieName)
             .filter(|_| settings.flag(Key::CookieAuth));
-        let held = auth_cookie.filter(|name| self.route.cookies.lock().contains_key(name));
+        let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
         let mut response = self.post(call.clone(), held.is_none()).await?;
         // A 401 promises that the call did not run. No other failure does.
         if let (StatusCode::UNAUTHORIZED, Some(stale)) = (response.status(), held) {
-            self.route.cookies.lock().remove(&stale);
+            self.route.cookies.forget(&stale);
             response = self.post(call, true).await?;
         }
         Ok(response)
@@ -241,7 +237,7 @@ impl Http {
                 &format!("HIVE_{:032x}", fastrand::u128(..)),
             )?]);
         }
-        let mut cookies = self.route.cookies.lock().clone();
+        let mut cookies = self.cookies();
         cookies.extend(
             settings
                 .family(Key::HttpCookie)
@@ -312,20 +308,17 @@ impl Http {
         header(AUTHORIZATION.as_str(), &format!("{scheme} {credential}"))
     }
 
+    fn cookies(&self) -> BTreeMap<String, String> {
+        self.route.cookies.for_url(&self.url).into_iter().collect()
+    }
+
     fn keep_cookies(&self, response: &Response) {
         let all = response.headers().get_all(SET_COOKIE).iter();
-        let mut cookies = self.route.cookies.lock();
-        for (name, value) in
-            all.filter_map(|line| line.to_str().ok()?.split(';').next()?.split_once('='))
-        {
-            if value.trim_matches('"').is_empty() {
-                cookies.remove(name.trim());
-            } else if cookies.len() < MOST_COOKIES || cookies.contains_key(name.trim()) {
-                cookies.insert(name.trim().to_owned(), value.trim().to_owned());
-                if self.is_auth_cookie(name.trim()) {
-                    self.route.context.presented.note(value.trim());
-                }
-            }
+        for line in all.filter_map(|line| line.to_str().ok()) {
+            self.route.cookies.store(line, &self.url);
+            let cookies = self.cookies().into_iter();
+            let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
+            secret.for_each(|(_, value)| self.route.context.presented.note(&value));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Sends calls to one server and hands back its replies, in order.
 
 mod buffers;
+mod cookies;
 mod diagnosis;
 mod dial;
 mod discovery;

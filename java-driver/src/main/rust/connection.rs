@@ -16,7 +16,6 @@ use crate::packet::{Reader, Writer};
 
 crate::natives! {
     fn version() -> jchar[];
-    fn panic_with(why: jchar[]);
     fn property_info(request: jchar[]) -> jchar[];
     fn create(request: jchar[], upcalls: JObject) -> jlong;
     fn wants_identity(connection: jlong) -> jboolean;
@@ -45,11 +44,6 @@ fn version<'l>(env: &mut Env<'l>, _: JClass<'l>) -> Result<JCharArray<'l>> {
     Ok(Writer::default()
         .text(env!("GS_JDBC_VERSION"))
         .to_java(env)?)
-}
-
-/// No input is known to make a native panic, so this one is there for the test of what follows.
-fn panic_with<'l>(env: &mut Env<'l>, _: JClass<'l>, why: JCharArray<'l>) -> Result<()> {
-    panic!("{}", Reader::new(env, &why)?.text()?)
 }
 
 fn property_info<'l>(

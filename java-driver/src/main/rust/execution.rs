@@ -1,9 +1,7 @@
 //! The natives of a running statement and its rows.
 
-use gs_core::batch::Layout;
-use gs_core::complex;
+use gs_core::batch::{ColumnKind, Layout};
 use gs_core::connection::{Next, Outcome};
-use gs_core::error::{Error, Kind};
 use jni::Env;
 use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
@@ -34,7 +32,6 @@ crate::natives! {
     fn still_reading(execution: jlong);
     fn next_result(execution: jlong) -> jlong;
     fn interrupt(execution: jlong);
-    fn parse_complex(escapes_quotes: jboolean, text: jbyte[], kind: jint) -> jbyte[];
 }
 
 fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, patience: jint) -> Result<jlong> {
@@ -106,11 +103,41 @@ fn write_layout<'p>(packet: &'p mut Writer, layout: &Layout) -> &'p mut Writer {
     packet
         .int(layout.row_width as i32)
         .list(&columns, |packet, &(column, &extra_at)| {
-            packet.text(&column.label).int(column.kind as i32);
+            packet
+                .text(&column.label)
+                .text(column.name())
+                .optional(column.table());
+            packet.text(kind_name(column.kind));
             packet.text(column.type_name).int(column.jdbc_type);
             packet.int(column.precision).int(column.scale);
             packet.int(column.display_size).int(extra_at as i32);
         })
+}
+
+/// As the Java class `Kind` knows it.
+fn kind_name(kind: ColumnKind) -> &'static str {
+    match kind {
+        ColumnKind::Boolean => "BOOLEAN",
+        ColumnKind::TinyInt => "TINYINT",
+        ColumnKind::SmallInt => "SMALLINT",
+        ColumnKind::Int => "INT",
+        ColumnKind::BigInt => "BIGINT",
+        ColumnKind::Float => "FLOAT",
+        ColumnKind::Double => "DOUBLE",
+        ColumnKind::Decimal => "DECIMAL",
+        ColumnKind::String => "STRING",
+        ColumnKind::Binary => "BINARY",
+        ColumnKind::Date => "DATE",
+        ColumnKind::Timestamp => "TIMESTAMP",
+        ColumnKind::ZonedTimestamp => "ZONED_TIMESTAMP",
+        ColumnKind::YearMonth => "INTERVAL_YEAR_MONTH",
+        ColumnKind::DayTime => "INTERVAL_DAY_TIME",
+        ColumnKind::Array => "ARRAY",
+        ColumnKind::Map => "MAP",
+        ColumnKind::Struct => "STRUCT",
+        ColumnKind::Union => "UNION",
+        ColumnKind::Void => "VOID",
+    }
 }
 
 fn execution_warnings<'l>(
@@ -201,17 +228,4 @@ fn next_result<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<j
 fn interrupt<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<()> {
     handles::execution(execution)?.interrupt();
     Ok(())
-}
-
-fn parse_complex<'l>(
-    env: &mut Env<'l>,
-    _: JClass<'l>,
-    escapes_quotes: jboolean,
-    text: JByteArray<'l>,
-    kind: jint,
-) -> Result<JByteArray<'l>> {
-    let text = env.convert_byte_array(&text)?;
-    let values = complex::parse(&text, kind as u8, escapes_quotes)
-        .map_err(|why| Error::new(Kind::Data, why))?;
-    Ok(env.byte_array_from_slice(&values)?)
 }

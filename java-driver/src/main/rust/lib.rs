@@ -2,6 +2,7 @@
 
 mod attributes;
 mod catalog;
+mod cell_text;
 mod conf_file;
 mod connection;
 mod daemon;
@@ -77,6 +78,7 @@ fn register(env: &mut Env<'_>) -> jni::errors::Result<()> {
     let all = [
         attributes::NATIVES,
         catalog::NATIVES,
+        cell_text::NATIVES,
         conf_file::NATIVES,
         connection::NATIVES,
         execution::NATIVES,

@@ -83,6 +83,11 @@ impl Reader {
         Ok(Self { units, at: 0 })
     }
 
+    /// For an array that is only a text, with no length before it.
+    pub fn into_plain_text(self) -> String {
+        String::from_utf16_lossy(&self.units)
+    }
+
     fn take(&mut self, count: usize) -> Result<&[u16]> {
         let units = self.units[self.at..].get(..count);
         let units = units.ok_or_else(|| Error::new(Kind::Internal, "A packet ends too early"))?;

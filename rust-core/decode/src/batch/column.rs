@@ -2,29 +2,29 @@
 
 use crate::wire::ColumnDesc;
 
-/// How a column's values are laid out and converted. The numbers cross the bridge.
+/// How a column's values are laid out and converted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnKind {
-    Boolean = 0,
-    TinyInt = 1,
-    SmallInt = 2,
-    Int = 3,
-    BigInt = 4,
-    Float = 5,
-    Double = 6,
-    Decimal = 7,
-    String = 8,
-    Binary = 9,
-    Date = 10,
-    Timestamp = 11,
-    ZonedTimestamp = 12,
-    YearMonth = 13,
-    DayTime = 14,
-    Array = 15,
-    Map = 16,
-    Struct = 17,
-    Union = 18,
-    Void = 19,
+    Boolean,
+    TinyInt,
+    SmallInt,
+    Int,
+    BigInt,
+    Float,
+    Double,
+    Decimal,
+    String,
+    Binary,
+    Date,
+    Timestamp,
+    ZonedTimestamp,
+    YearMonth,
+    DayTime,
+    Array,
+    Map,
+    Struct,
+    Union,
+    Void,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +96,20 @@ impl Column {
     pub fn of_type_name(name: &str) -> Option<Self> {
         let id = TYPES.iter().position(|t| t.1.eq_ignore_ascii_case(name))?;
         Some(Self::of_type("", Some(id as i32)))
+    }
+
+    /// The label without what stands before its last dot. Hive labels the columns of a `*` as
+    /// `table.column`.
+    pub fn name(&self) -> &str {
+        self.label.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The `table` of such a label. Spark and Impala label an expression with its text, such as
+    /// `avg(t.c)` or `1.5`, which names none.
+    pub fn table(&self) -> Option<&str> {
+        let (table, _) = self.label.rsplit_once('.')?;
+        let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '.');
+        (table.chars().all(in_name) && !table.chars().all(char::is_numeric)).then_some(table)
     }
 
     /// The most that one value can take in a reply, if its type sets a limit.

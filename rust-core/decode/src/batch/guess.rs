@@ -4,7 +4,8 @@
 use super::scalars::Decimal;
 use super::words;
 
-const SECONDS_PER_DAY: i64 = 86_400;
+use crate::temporal::SECONDS_PER_DAY;
+
 /// A sign, a point and the digits that always fit 64 bits.
 const LONGEST_NUMBER: usize = 20;
 

@@ -1,6 +1,6 @@
-//! Reads the decimals, dates and timestamps that servers send as text.
+//! Reads the decimals and timestamps that servers send as text.
 
-use chrono::NaiveDate;
+use crate::temporal::DateTime;
 
 const MOST_SCALE: i32 = 100;
 
@@ -74,20 +74,6 @@ impl Decimal {
     }
 }
 
-/// Days since 1970 in the proleptic Gregorian calendar.
-#[inline(never)]
-pub fn epoch_day(text: &[u8]) -> Option<i64> {
-    let [year @ .., b'-', m1, m2, b'-', d1, d2] = text else {
-        return None;
-    };
-    let year = match year {
-        [a @ b'0'..=b'9', b, c, d] => number(&[*a, *b, *c, *d])? as i32,
-        long => str::from_utf8(long).ok()?.parse().ok()?,
-    };
-    let date = NaiveDate::from_ymd_opt(year, number(&[*m1, *m2])?, number(&[*d1, *d2])?)?;
-    Some(date.to_epoch_days().into())
-}
-
 #[derive(Debug, PartialEq, Eq)]
 pub struct Timestamp {
     /// The wall-clock time, counted as if it were UTC.
@@ -98,40 +84,27 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
-    #[inline(never)]
+    /// A `TIMESTAMP` has its seconds and no zone.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        const SHORTEST_DATE: usize = 10;
-        let blank = SHORTEST_DATE + text.get(SHORTEST_DATE..)?.iter().position(|&b| b == b' ')?;
-        let [_, h1, h2, b':', m1, m2, b':', s1, s2, rest @ ..] = &text[blank..] else {
+        let DateTime {
+            second,
+            nanos,
+            zone: None,
+        } = DateTime::parse(text)?
+        else {
             return None;
         };
-        let below = |limit, digits: [u8; 2]| number(&digits).filter(|&n| n < limit);
-        let minutes = below(24, [*h1, *h2])? * 60 + below(60, [*m1, *m2])?;
-        let of_day = minutes * 60 + below(60, [*s1, *s2])?;
-        let (nanos, trimmed) = match rest {
-            [] => (0, None),
-            [b'.', digits @ ..] if (1..=9).contains(&digits.len()) => {
-                let zeros = digits[1..].iter().rev().take_while(|&&b| b == b'0').count();
-                let nanos = number(digits)? * 10u32.pow(9 - digits.len() as u32);
-                (nanos, Some(text.len() - zeros))
-            }
-            _ => return None,
-        };
-        Some(Self {
-            second: epoch_day(&text[..blank])? * 86_400 + i64::from(of_day),
+        let trimmed = text.iter().position(|&byte| byte == b'.').map(|point| {
+            let needless = text[point + 2..].iter().rev().take_while(|&&b| b == b'0');
+            text.len() - needless.count()
+        });
+        let has_seconds = text.iter().filter(|&&byte| byte == b':').count() == 2;
+        has_seconds.then_some(Self {
+            second,
             nanos,
             trimmed,
         })
     }
-}
-
-/// At most nine digits.
-#[inline]
-fn number(digits: &[u8]) -> Option<u32> {
-    digits.iter().try_fold(0, |sum, byte| {
-        let digit = byte.wrapping_sub(b'0');
-        (digit < 10).then(|| sum * 10 + u32::from(digit))
-    })
 }
 
 #[cfg(test)]
@@ -174,14 +147,6 @@ mod tests {
     }
 
     #[test]
-    fn dates_count_from_1970() {
-        assert_eq!(epoch_day(b"1970-01-02"), Some(1));
-        assert_eq!(epoch_day(b"0001-01-01"), Some(-719_162));
-        assert_eq!(epoch_day(b"+10000-01-01"), Some(2_932_897));
-        assert_eq!(epoch_day(b"2023-02-29"), None);
-    }
-
-    #[test]
     fn a_timestamp_keeps_its_nanoseconds_and_one_digit_of_fraction() {
         let parsed =
             |text: &str| Timestamp::parse(text.as_bytes()).map(|t| (t.second, t.nanos, t.trimmed));
@@ -206,13 +171,6 @@ mod tests {
         fn a_decimal_survives_its_text(wide in any::<i128>(), shift in 1..127u32, scale in 0..39u32) {
             let decimal = Decimal { unscaled: wide >> shift, scale };
             prop_assert_eq!(Decimal::plain(decimal.to_plain().as_bytes()), Some(decimal));
-        }
-
-        #[test]
-        fn a_timestamp_agrees_with_chrono(second in -62_135_596_800..253_402_300_799i64, nanos in 0..1_000_000_000u32) {
-            let text = chrono::DateTime::from_timestamp(second, nanos).unwrap().naive_utc().to_string();
-            let parsed = Timestamp::parse(text.as_bytes()).unwrap();
-            prop_assert_eq!((parsed.second, parsed.nanos), (second, nanos));
         }
     }
 }

@@ -11,8 +11,9 @@ use encoding_rs::mem::convert_utf8_to_utf16_without_replacement as to_utf16;
 use super::column::{Column, ColumnKind};
 use super::guess::guess;
 use super::layout::{SLICE_BYTES, Slice};
-use super::scalars::{Decimal, Timestamp, epoch_day};
+use super::scalars::{Decimal, Timestamp};
 use super::words;
+use crate::temporal::epoch_day;
 use crate::wire::Texts;
 
 const UNREADABLE: i64 = i64::MIN;

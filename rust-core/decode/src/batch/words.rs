@@ -1,6 +1,6 @@
 //! The usual forms of decimals, dates and timestamps, read eight digits at a time. Values differ in
 //! length from row to row, so a loop over their bytes would mispredict in every cell. `None` only
-//! means "not the usual form": `scalars` has the rules.
+//! means "not the usual form": `scalars` and `temporal` have the rules.
 
 use super::scalars::{Decimal, Timestamp};
 
@@ -117,7 +117,6 @@ pub fn timestamp(bytes: &[u8], length: usize) -> Option<Timestamp> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::batch::scalars;
     use proptest::prelude::*;
 
     fn padded(text: &str) -> Vec<u8> {
@@ -132,7 +131,7 @@ mod tests {
                 (0..14).flat_map(|month| [0, 1, 28, 29, 30, 31, 32].map(|day| (month, day)))
             {
                 let text = format!("{year:04}-{month:02}-{day:02}").into_bytes();
-                match (epoch_day(&text), scalars::epoch_day(&text)) {
+                match (epoch_day(&text), crate::temporal::epoch_day(&text)) {
                     (None, Some(_)) => left += 1,
                     (quick, rule) => assert_eq!(quick, rule),
                 }

@@ -13,9 +13,14 @@ const MAX_PRECISION: usize = 38;
 /// Enough for any double.
 const MAX_EXPONENT_DIGITS: usize = 3;
 
-const ARRAY_KIND: u8 = 15;
-const MAP_KIND: u8 = 16;
-const UNION_KIND: u8 = 18;
+/// What the outermost value is.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// An array.
+    List,
+    /// A map, struct or union.
+    Map,
+}
 
 // Shapes of values without quotes, longest first. `9` stands for one digit and `#` for one or more.
 const BARE_DATES: [&str; 3] = ["#-99-99 99:99:99.#", "#-99-99 99:99:99", "#-99-99"];
@@ -51,15 +56,14 @@ impl Tag {
     }
 }
 
-/// Turns the text of a column of the given kind into tokens.
+/// Turns a complex value's text into tokens.
 ///
 /// # Errors
 /// Says what is in doubt and at which byte, without quoting the text.
-pub fn parse(text: &[u8], kind: u8, escapes_quotes: bool) -> Result<Vec<u8>, String> {
-    let opening = match kind {
-        ARRAY_KIND => '[',
-        MAP_KIND..=UNION_KIND => '{',
-        _ => return Err(format!("kind {kind} is not a complex type")),
+pub fn parse(text: &[u8], shape: Shape, escapes_quotes: bool) -> Result<Vec<u8>, String> {
+    let opening = match shape {
+        Shape::List => '[',
+        Shape::Map => '{',
     };
     let text = str::from_utf8(text).map_err(|_| "the text is not UTF-8")?;
     let mut parser = Parser {

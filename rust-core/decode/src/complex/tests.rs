@@ -37,9 +37,9 @@ fn decode(tokens: &mut &[u8]) -> Value {
 
 fn read(text: &str, escapes_quotes: bool) -> Result<Value, String> {
     let kind = if text.starts_with('{') {
-        MAP_KIND
+        Shape::Map
     } else {
-        ARRAY_KIND
+        Shape::List
     };
     let tokens = parse(text.as_bytes(), kind, escapes_quotes)?;
     let mut rest = tokens.as_slice();
@@ -108,7 +108,7 @@ fn hives_bare_intervals_are_strings() {
 
 #[test]
 fn each_element_records_where_its_text_ends() {
-    let tokens = parse(b"[null,true]", ARRAY_KIND, HIVE).unwrap();
+    let tokens = parse(b"[null,true]", Shape::List, HIVE).unwrap();
     assert_eq!(tokens, [7, 0, 0, 0, 2, 0, 0, 0, 0, 5, 2, 0, 0, 0, 10]);
 }
 
@@ -146,10 +146,9 @@ fn doubtful_text_is_refused_with_its_reason() {
 
 #[test]
 fn the_text_must_suit_its_kind() {
-    assert!(parse(b"[]", MAP_KIND, HIVE).is_err());
-    assert!(parse(b"{}", ARRAY_KIND, HIVE).is_err());
-    assert!(parse(b"[]", 8, HIVE).is_err());
-    assert!(parse(b"[\"\xff\"]", ARRAY_KIND, HIVE).is_err());
+    assert!(parse(b"[]", Shape::Map, HIVE).is_err());
+    assert!(parse(b"{}", Shape::List, HIVE).is_err());
+    assert!(parse(b"[\"\xff\"]", Shape::List, HIVE).is_err());
 }
 
 fn list_of(element: impl Strategy<Value = Value>) -> impl Strategy<Value = Value> {

@@ -2,6 +2,7 @@ package com.gridsum.jdbc.base;
 
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.SelfWrapper;
+import com.gridsum.jdbc.bridge.NativeParser;
 import com.gridsum.jdbc.result.BoundArray;
 import com.gridsum.jdbc.result.BytesLob;
 import com.gridsum.jdbc.result.TextLob;
@@ -237,7 +238,7 @@ public abstract class BaseConnection implements Connection, SelfWrapper {
     if (elements == null) {
       throw Errors.badArgument("An array's elements cannot be null");
     }
-    return new BoundArray(elements);
+    return new BoundArray(elements, NativeParser.APPLICATION);
   }
 
   @Override

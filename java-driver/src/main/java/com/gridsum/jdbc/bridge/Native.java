@@ -22,8 +22,16 @@ final class Native {
 
   static native char[] poll(long job, int patience) throws SQLException;
 
-  /** Lets a test see what becomes of a fault in the library. */
-  static native void panicWith(char[] why) throws SQLException;
+  // One cell's text. Those for times give null for text of another form.
+
+  static native byte[] parseComplex(boolean escapesQuotes, byte[] text, boolean isArray)
+      throws SQLException;
+
+  static native char[] parseDateTime(char[] text, boolean takesTimeAlone) throws SQLException;
+
+  static native char[] parseYearMonth(char[] text) throws SQLException;
+
+  static native char[] parseDayTime(char[] text) throws SQLException;
 
   // SQL that needs no connection.
 
@@ -77,8 +85,6 @@ final class Native {
 
   static native void rollback(long connection) throws SQLException;
 
-  static native byte[] parseComplex(boolean escapesQuotes, byte[] text, int kind)
-      throws SQLException;
 
   static native long schema(long connection) throws SQLException;
 

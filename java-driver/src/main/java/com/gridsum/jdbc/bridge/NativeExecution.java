@@ -1,5 +1,6 @@
 package com.gridsum.jdbc.bridge;
 
+import com.gridsum.jdbc.result.CellParser;
 import com.gridsum.jdbc.result.RowSource;
 import com.gridsum.jdbc.result.Slice;
 import java.sql.SQLException;
@@ -117,8 +118,8 @@ public final class NativeExecution implements RowSource {
   }
 
   @Override
-  public byte[] parseComplex(byte[] utf8, int kind) throws SQLException {
-    return Native.parseComplex(escapesQuotes, utf8, kind);
+  public CellParser parser() {
+    return escapesQuotes ? NativeParser.ESCAPED_QUOTES : NativeParser.BARE_QUOTES;
   }
 
   public List<String> takeWarnings() throws SQLException {

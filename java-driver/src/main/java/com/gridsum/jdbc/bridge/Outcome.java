@@ -1,6 +1,7 @@
 package com.gridsum.jdbc.bridge;
 
 import com.gridsum.jdbc.result.Column;
+import com.gridsum.jdbc.result.Kind;
 
 /** What an execution gave: a result's columns, or a count. */
 public final class Outcome {
@@ -26,7 +27,9 @@ public final class Outcome {
     Column[] columns = new Column[packet.readInt()];
     for (int i = 0; i < columns.length; i++) {
       String label = packet.readText();
-      int kind = packet.readInt();
+      String name = packet.readText();
+      String table = packet.readText();
+      int kind = Kind.named(packet.readText());
       String typeName = packet.readText();
       int jdbcType = packet.readInt();
       int precision = packet.readInt();
@@ -34,7 +37,7 @@ public final class Outcome {
       int displaySize = packet.readInt();
       int extraAt = packet.readInt();
       columns[i] =
-          new Column(label, kind, typeName, jdbcType, precision, scale, displaySize, extraAt);
+          new Column(label, name, table, kind, typeName, jdbcType, precision, scale, displaySize, extraAt);
     }
     return columns;
   }

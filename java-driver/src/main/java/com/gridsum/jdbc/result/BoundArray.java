@@ -10,8 +10,8 @@ import java.util.Objects;
 public final class BoundArray extends ListArray {
   private final Object[] given;
 
-  public BoundArray(Object[] elements) {
-    super(new Listed(elements), null);
+  public BoundArray(Object[] elements, CellParser parser) {
+    super(new Listed(elements), parser);
     given = elements.clone();
   }
 

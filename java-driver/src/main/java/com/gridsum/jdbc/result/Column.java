@@ -3,6 +3,13 @@ package com.gridsum.jdbc.result;
 /** One column of a result, as the core describes it. */
 public final class Column {
   final String label;
+
+  /** The label without its table. */
+  final String name;
+
+  /** Null if the label names none. */
+  final String table;
+
   final int kind;
   final String typeName;
   final int jdbcType;
@@ -15,6 +22,8 @@ public final class Column {
 
   public Column(
       String label,
+ String name,
+ String table,
       int kind,
       String typeName,
       int jdbcType,
@@ -23,6 +32,8 @@ public final class Column {
       int displaySize,
       int extraAt) {
     this.label = label;
+this.name = name;
+this.table = table;
     this.kind = kind;
     this.typeName = typeName;
     this.jdbcType = jdbcType;

@@ -116,22 +116,8 @@ public final class ColumnsMetaData implements ResultSetMetaData, SelfWrapper {
   /** The protocol names no table, but Hive labels the columns of a star as table.column. */
   @Override
   public String getTableName(int column) throws SQLException {
-    String label = at(column).label;
-    String prefix = label.substring(0, Math.max(label.lastIndexOf('.'), 0));
-    return isName(prefix) ? prefix : "";
-  }
-
-  /** Spark and Impala label an expression with its text, such as avg(t.c) or 1.5. */
-  private static boolean isName(String text) {
-    boolean onlyDigits = true;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c != '.' && !Character.isJavaIdentifierPart(c)) {
-        return false;
-      }
-      onlyDigits &= Character.isDigit(c);
-    }
-    return !onlyDigits;
+    String table = at(column).table;
+    return table == null ? "" : table;
   }
 
   @Override

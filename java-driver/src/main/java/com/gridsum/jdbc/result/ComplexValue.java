@@ -45,7 +45,7 @@ final class ComplexValue implements Elements {
    * Reads a cell as a list, for {@link Kind#ARRAY}, or else as a map. A string is taken for either,
    * since Impala reports its complex columns as strings.
    */
-  static ComplexValue read(Row row, int column, int wantedKind, RowSource source)
+  static ComplexValue read(Row row, int column, int wantedKind)
       throws SQLException {
     int kind = row.kind(column) == Kind.STRING ? wantedKind : row.kind(column);
     boolean wantsList = wantedKind == Kind.ARRAY;
@@ -55,7 +55,7 @@ final class ComplexValue implements Elements {
     }
     byte[] text = row.uncutBytes(column);
     try {
-      return new ComplexValue(text, source.parseComplex(text, kind));
+      return new ComplexValue(text, row.parser().complex(text, wantsList));
     } catch (SQLException e) {
       throw Errors.badText(
           row.column(column).cannotBeReadAs(target)

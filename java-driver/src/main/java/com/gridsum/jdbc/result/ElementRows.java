@@ -21,10 +21,10 @@ final class ElementRows implements RowSource {
   private final ElementType type;
   private final int start;
   private final int end;
-  private final RowSource parser;
+  private final CellParser parser;
   private int next;
 
-  ElementRows(Elements list, ElementType type, int start, int end, RowSource parser) {
+  ElementRows(Elements list, ElementType type, int start, int end, CellParser parser) {
     this.list = list;
     this.type = type;
     this.start = start;
@@ -88,11 +88,8 @@ final class ElementRows implements RowSource {
   }
 
   @Override
-  public byte[] parseComplex(byte[] utf8, int kind) throws SQLException {
-    if (parser == null) {
-      throw Errors.noConversion("the element did not come from a server");
-    }
-    return parser.parseComplex(utf8, kind);
+  public CellParser parser() {
+    return parser;
   }
 
   @Override

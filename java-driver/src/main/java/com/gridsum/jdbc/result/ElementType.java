@@ -41,6 +41,6 @@ enum ElementType {
 
   /** A precision, scale and display size of 0 are JDBC's "unknown". */
   Column column(String label, int extraAt) {
-    return new Column(label, kind, typeName, jdbcType, 0, 0, 0, extraAt);
+    return new Column(label, label, null, kind, typeName, jdbcType, 0, 0, 0, extraAt);
   }
 }

@@ -1,7 +1,7 @@
 package com.gridsum.jdbc.result;
 
-/** How a column's cells are laid out and converted. The numbers are shared with the Rust core. */
-final class Kind {
+/** How a column's cells are laid out and converted. The names cross the bridge. */
+public final class Kind {
   static final int BOOLEAN = 0;
   static final int TINYINT = 1;
   static final int SMALLINT = 2;
@@ -24,6 +24,32 @@ final class Kind {
   static final int VOID = 19;
 
   private Kind() {}
+
+  public static int named(String name) {
+ switch (name) {
+case "BOOLEAN": return BOOLEAN;
+case "TINYINT": return TINYINT;
+case "SMALLINT": return SMALLINT;
+case "INT": return INT;
+case "BIGINT": return BIGINT;
+case "FLOAT": return FLOAT;
+case "DOUBLE": return DOUBLE;
+case "DECIMAL": return DECIMAL;
+case "STRING": return STRING;
+case "BINARY": return BINARY;
+case "DATE": return DATE;
+case "TIMESTAMP": return TIMESTAMP;
+case "ZONED_TIMESTAMP": return ZONED_TIMESTAMP;
+case "INTERVAL_YEAR_MONTH": return INTERVAL_YEAR_MONTH;
+case "INTERVAL_DAY_TIME": return INTERVAL_DAY_TIME;
+case "ARRAY": return ARRAY;
+case "MAP": return MAP;
+case "STRUCT": return STRUCT;
+case "UNION": return UNION;
+case "VOID": return VOID;
+default: throw new IllegalArgumentException(name);
+}
+}
 
   /** Whether the main cell is the value itself. A boolean counts, as 0 or 1. */
   static boolean isWhole(int kind) {

@@ -66,13 +66,13 @@ final class Labels {
   /** A whole label beats the part after a dot, wherever the two columns stand. */
   private static Map<String, Integer> index(Column[] columns) {
     Map<String, Integer> numbers = new HashMap<>(columns.length * 3);
-    String[] wholes = new String[columns.length];
-    for (int i = 0; i < wholes.length; i++) {
-      wholes[i] = folded(columns[i].label);
-      numbers.putIfAbsent(wholes[i], i + 1);
+    for (int i = 0; i < columns.length; i++) {
+      numbers.putIfAbsent(folded(columns[i].label), i + 1);
     }
-    for (int i = 0; i < wholes.length; i++) {
-      numbers.putIfAbsent(wholes[i].substring(wholes[i].lastIndexOf('.') + 1), i + 1);
+    for (int i = 0; i < columns.length; i++) {
+      if (columns[i].name.length() < columns[i].label.length()) {
+        numbers.putIfAbsent(folded(columns[i].name), i + 1);
+      }
     }
     return numbers;
   }

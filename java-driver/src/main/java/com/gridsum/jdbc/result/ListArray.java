@@ -9,9 +9,9 @@ import java.util.Map;
 /** A list as a JDBC array. Type maps are ignored: the servers have no named user types. */
 class ListArray extends Detached<Elements> implements Array {
   private final ElementType type;
-  private final RowSource parser;
+  private final CellParser parser;
 
-  ListArray(Elements list, RowSource parser) {
+  ListArray(Elements list, CellParser parser) {
     super("Array", list);
     this.type = ElementType.of(list.elements());
     this.parser = parser;

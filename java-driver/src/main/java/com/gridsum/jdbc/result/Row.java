@@ -18,6 +18,7 @@ final class Row {
   static final long UNREADABLE = Long.MIN_VALUE;
 
   private final Column[] columns;
+  private final RowSource source;
   private final byte[] kinds;
   private final int width;
   private final int maxFieldSize;
@@ -29,8 +30,9 @@ final class Row {
   private int base;
   private int nullsAt;
 
-  Row(Column[] columns, int width, int maxFieldSize) {
+  Row(Column[] columns, RowSource source, int width, int maxFieldSize) {
     this.columns = columns;
+    this.source = source;
     this.width = width;
     this.maxFieldSize = maxFieldSize > 0 ? maxFieldSize : Integer.MAX_VALUE;
     kinds = new byte[columns.length];
@@ -53,6 +55,10 @@ final class Row {
 
   Column column(int column) {
     return columns[column - 1];
+  }
+
+  CellParser parser() {
+    return source.parser();
   }
 
   int kind(int column) {

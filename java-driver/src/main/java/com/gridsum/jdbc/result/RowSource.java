@@ -21,8 +21,7 @@ public interface RowSource {
 
   void setFetchSize(int rows) throws SQLException;
 
-  /** Parses the server's text of a complex value into the tokens that ComplexValue decodes. */
-  byte[] parseComplex(byte[] utf8, int kind) throws SQLException;
+  CellParser parser();
 
   /** May be called more than once, and from any thread. */
   void closeRows();

@@ -48,7 +48,7 @@ public final class SliceResultSet extends SliceCursor {
       int type,
       int fetchSize,
       int maxFieldSize) {
-    super(statement, source, columns, new Row(columns, rowWidth, maxFieldSize), type, fetchSize);
+    super(statement, source, columns, new Row(columns, source, rowWidth, maxFieldSize), type, fetchSize);
   }
 
   @Override
@@ -132,7 +132,7 @@ public final class SliceResultSet extends SliceCursor {
   private String print(int column) {
     int kind = row.kind(column);
     if (Kind.isReal(kind)) {
-      return DoubleText.of(row.real(column));
+      return Double.toString(row.real(column));
     }
     long value = row.whole(column);
     return kind == Kind.BOOLEAN ? Boolean.toString(value != 0) : Long.toString(value);
@@ -252,11 +252,11 @@ public final class SliceResultSet extends SliceCursor {
 
   @Override
   public Array getArray(int column) throws SQLException {
-    return readsNull(column) ? null : new ListArray(complex(column, Kind.ARRAY), source);
+    return readsNull(column) ? null : new ListArray(complex(column, Kind.ARRAY), source.parser());
   }
 
   ComplexValue complex(int column, int wantedKind) throws SQLException {
-    return ComplexValue.read(row, column, wantedKind, source);
+    return ComplexValue.read(row, column, wantedKind);
   }
 
   @Override

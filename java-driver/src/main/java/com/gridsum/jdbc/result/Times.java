@@ -81,11 +81,11 @@ final class Times {
   }
 
   static Period toPeriod(Row row, int column) throws SQLException {
-    return parse(row, column, Kind.INTERVAL_YEAR_MONTH, "a year-month interval", TimeText::period);
+    return parse(row, column, Kind.INTERVAL_YEAR_MONTH, "a year-month interval", CellParser::period);
   }
 
   static Duration toDuration(Row row, int column) throws SQLException {
-    return parse(row, column, Kind.INTERVAL_DAY_TIME, "a day-time interval", TimeText::duration);
+    return parse(row, column, Kind.INTERVAL_DAY_TIME, "a day-time interval", CellParser::duration);
   }
 
   /** What the clock shows at a zoned value's instant; a value without a zone shows as itself. */
@@ -105,24 +105,28 @@ final class Times {
     } else if (row.isGuessedTime(column)) {
       return LocalDateTime.ofEpochSecond(row.guessedValue(column), ~row.guessedDetail(column), UTC);
     }
-    return parse(row, column, Kind.ZONED_TIMESTAMP, "a date or a timestamp", TimeText::dateTime);
+    return parse(row, column, Kind.ZONED_TIMESTAMP, "a date or a timestamp", (parser, text) -> parser.dateTime(text, false));
   }
 
   /** As {@link #dateTime}, but refuses a date, and takes text that is only a time. */
   private static Temporal withTimeOfDay(Row row, int column) throws SQLException {
     return row.kind(column) == Kind.TIMESTAMP
         ? dateTime(row, column)
-        : parse(row, column, Kind.ZONED_TIMESTAMP, "a time of day", TimeText::withTimeOfDay);
+        : parse(row, column, Kind.ZONED_TIMESTAMP, "a time of day", (parser, text) -> parser.dateTime(text, true));
+  }
+
+  private interface Parsing<T> {
+    T apply(CellParser parser, String text) throws SQLException;
   }
 
   private static <T> T parse(
-      Row row, int column, int ownKind, String target, Function<String, T> parser)
+      Row row, int column, int ownKind, String target, Parsing<T> parsing)
       throws SQLException {
     if (row.kind(column) != ownKind && row.kind(column) != Kind.STRING) {
       throw row.noConversion(column, target);
     }
     try {
-      return parser.apply(row.trimmedText(column));
+      return parsing.apply(row.parser(), row.trimmedText(column));
     } catch (DateTimeException e) {
       throw row.badDateTime(column, target);
     }

@@ -54,8 +54,8 @@ class SliceResultSetTest {
     public void setFetchSize(int rows) {}
 
     @Override
-    public byte[] parseComplex(byte[] utf8, int kind) {
-      throw new AssertionError("No column is complex");
+    public CellParser parser() {
+      throw new AssertionError("No cell is parsed");
     }
 
     @Override
@@ -63,7 +63,7 @@ class SliceResultSetTest {
   }
 
   private static ResultSet over(RowSource source, int kind) {
-    Column[] columns = {new Column(LABEL, kind, "any", Types.OTHER, 0, 0, 0, 2)};
+    Column[] columns = {new Column(LABEL, LABEL, null, kind, "any", Types.OTHER, 0, 0, 0, 2)};
     return new SliceResultSet(
         null, source, columns, WIDTH, ResultSet.TYPE_SCROLL_INSENSITIVE, 0, 0);
   }

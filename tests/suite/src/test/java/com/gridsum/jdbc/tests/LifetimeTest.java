@@ -15,6 +15,7 @@ import com.gridsum.jdbc.fixtures.ScriptedServer;
 import com.gridsum.jdbc.fixtures.Table;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -97,11 +98,16 @@ class LifetimeTest {
     assertFailure("HY000", () -> callNative("create", null, this));
   }
 
+  /** From java-driver/src/test/rust/panicking.rs. */
+  private static native void panic() throws SQLException;
+
   @Test
   void aPanicInTheLibraryIsAnExceptionAndHarmsNoConnection() throws SQLException {
+    Path examples = Path.of("../../../target/debug/examples");
+    System.load(examples.resolve(System.mapLibraryName("panicking")).toAbsolutePath().toString());
     try (Connection connection = connect(server.url())) {
       SQLException failure =
-          assertFailure("HY000", () -> callNative("panicWith", "\0\4Oops".toCharArray()));
+          assertFailure("HY000", LifetimeTest::panic);
       assertEquals("A fault in the driver: Oops", failure.getMessage());
       assertUsable(connection);
     }
