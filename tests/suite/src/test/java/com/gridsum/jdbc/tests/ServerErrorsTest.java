@@ -120,7 +120,7 @@ class ServerErrorsTest {
         "/default;user=a password=%s",
         "/default;password=%s;password=other",
         "/password=%s",
-        "/default?user=a&password=%s",
+        "/absent?user=a&password=%s",
         "/default;password=%s;initFile=absent {file}",
         "/default?hive.cluster.delegation.token.max-lifetime.secret=%s",
         "/default?hive.metastore.token.signature=x;hive.exec.reducers.max=%s#my_token=%<s"
