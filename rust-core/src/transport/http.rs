@@ -147,8 +147,8 @@ impl Http {
         )?;
         Ok(Self {
             // Impala expires a session that has no socket, and a balancer may pass a new socket to
-            // another server.
-            client: built(builder.pool_idle_timeout(None))?,
+            // another server. A spare socket would escape the probe.
+            client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
             last_used: Mutex::default(),
             url: Url::parse(&url)
                 .map_err(|cause| unreachable(format!("httpPath is not usable: {cause}")))?,
