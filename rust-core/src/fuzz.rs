@@ -64,7 +64,12 @@ pub fn url(rest: &str) {
 }
 
 pub fn sql(text: &str) {
-    for dialect in [Dialect::Hive, Dialect::Spark, Dialect::Impala] {
+    for dialect in [
+        Dialect::Hive,
+        Dialect::Spark,
+        Dialect::Impala,
+        Dialect::Postgres,
+    ] {
         let syntax = Syntax {
             values_are_text: dialect == Dialect::Hive,
             ..Syntax::current(dialect)

@@ -9,6 +9,8 @@ const KEY_NO_ACTION: i32 = 3;
 const KEY_NOT_DEFERRABLE: i32 = 7;
 const NULLABLE_UNKNOWN: i32 = 2;
 
+/// `java.sql.Types.OTHER`.
+const OTHER_TYPE: i32 = 1111;
 const MOST_DECIMAL_DIGITS: i32 = 38;
 
 /// JDBC's name for a column that a server may misname.
@@ -32,6 +34,9 @@ pub fn row(row: &mut Row, source: Source, habits: Habits) {
     }
     match source {
         Source::Columns => column(row),
+        Source::Tables if row.get("TABLE_TYPE").text() == "BASE TABLE" => {
+            row.set("TABLE_TYPE", "TABLE")
+        }
         Source::Types => type_info(row),
         Source::Functions => function(row),
         Source::ForeignKeys => foreign_key(row),
@@ -40,7 +45,11 @@ pub fn row(row: &mut Row, source: Source, habits: Habits) {
 }
 
 fn column(row: &mut Row) {
-    column_type(row);
+    if *row.get("DATA_TYPE") == Cell::Null && *row.get("TYPE_NAME") != Cell::Null {
+        standard_column(row);
+    } else {
+        column_type(row);
+    }
     row.set_if_null("NULLABLE", NULLABLE_UNKNOWN);
     let is_nullable = match row.get("NULLABLE").number() {
         Some(0) => "NO",
@@ -50,6 +59,34 @@ fn column(row: &mut Row) {
     row.set("IS_NULLABLE", is_nullable);
     row.set_if_null("IS_AUTOINCREMENT", "NO");
     row.set_if_null("IS_GENERATEDCOLUMN", "NO");
+}
+
+/// A row of `information_schema`, which names a type as its database does and gives it no number.
+fn standard_column(row: &mut Row) {
+    let name = row.get("TYPE_NAME").text().to_ascii_lowercase();
+    let known = Column::of_type_name(match name.as_str() {
+        "integer" | "mediumint" => "int",
+        "real" => "float",
+        "double precision" => "double",
+        "numeric" => "decimal",
+        "character" => "char",
+        "character varying" | "text" => "varchar",
+        "bytea" | "blob" | "varbinary" => "binary",
+        "datetime" | "timestamp without time zone" | "timestamp with time zone" => "timestamp",
+        name => name,
+    });
+    row.set(
+        "DATA_TYPE",
+        known.map_or(OTHER_TYPE, |known| known.jdbc_type),
+    );
+    let length = row.get("BUFFER_LENGTH").clone();
+    row.set_if_null("COLUMN_SIZE", length);
+    row.set("BUFFER_LENGTH", Cell::Null);
+    match row.get("IS_NULLABLE").text() {
+        "NO" => row.set("NULLABLE", 0),
+        "YES" => row.set("NULLABLE", 1),
+        _ => {}
+    }
 }
 
 /// Spark leaves the parameters in the name, and gives sizes in bytes. The type and size become

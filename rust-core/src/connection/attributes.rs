@@ -1,4 +1,4 @@
-//! The session's database, catalog and client information.
+//! The session's database, catalog, quoting and client information.
 
 use std::sync::Arc;
 
@@ -6,45 +6,64 @@ use super::run::Run;
 use super::{Connection, Job};
 use crate::error::{Error, Kind, Result};
 use crate::session::Begun;
-use crate::sql::{Statement, quote_name};
+use crate::sql::{Dialect, Statement, Syntax, quote_name, quote_name_if_needed, string_literal};
 use crate::wire::{Map, SetClientInfo, Values};
 
 impl Connection {
     /// Asks the server only when a statement has left the answer in doubt.
     pub fn schema(self: &Arc<Self>) -> Job<String> {
         self.job(|this| async move {
+            let server = this.server()?;
             let known = this.state.lock().journal.database.clone();
-            match known {
-                Some(name) => Ok(name),
-                None => Ok(this
-                    .first_cell("SELECT current_database()")
-                    .await?
-                    .to_lowercase()),
+            if let Some(name) = known.filter(|_| server.schema_follows_use()) {
+                return Ok(name);
             }
+            let name = this.first_cell(server.schema_query()).await?;
+            let keeps_case = server.dialect().is_standard();
+            Ok(if keeps_case {
+                name
+            } else {
+                name.to_lowercase()
+            })
         })
     }
 
     pub fn set_schema(self: &Arc<Self>, name: String) -> Job<()> {
-        self.job(|this| async move { this.switch("USE", &name).await })
+        self.job(|this| async move { this.switch(this.server()?.schema_command(), &name).await })
     }
 
     pub fn catalog(self: &Arc<Self>) -> Job<String> {
         self.job(|this| async move {
-            if !this.server()?.switches_catalogs() {
-                return Ok(String::new());
+            match this.server()?.catalog_query() {
+                Some(sql) => this.first_cell(sql).await,
+                None => Ok(String::new()),
             }
-            this.first_cell("SELECT current_catalog()").await
         })
     }
 
-    /// JDBC has a driver ignore this where there are no catalogs.
+    /// JDBC has a driver ignore this where it cannot be done.
     pub fn set_catalog(self: &Arc<Self>, name: String) -> Job<()> {
         self.job(|this| async move {
-            if name.is_empty() || !this.server()?.switches_catalogs() {
-                return Ok(());
+            match this.server()?.catalog_command() {
+                Some(verb) if !name.is_empty() => this.switch(verb, &name).await,
+                _ => Ok(()),
             }
-            this.switch("SET CATALOG", &name).await
         })
+    }
+
+    /// A string, for SQL that the application puts together.
+    pub fn quote_literal(self: &Arc<Self>, text: String) -> Job<String> {
+        self.job(|this| async move {
+            let syntax = match this.server()?.dialect() {
+                Dialect::Spark => Run::internal(&this).syntax_for("", true).await?,
+                dialect => Syntax::current(dialect),
+            };
+            string_literal(&text, syntax)
+        })
+    }
+
+    pub fn quote_name(&self, name: &str, always: bool) -> Result<String> {
+        quote_name_if_needed(name, always, self.server()?.dialect())
     }
 
     pub fn client_info(&self) -> Map<String> {

@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 use super::run::Run;
 use super::{Connection, Job};
 use crate::error::{Error, Kind, Result};
-use crate::session::Session;
+use crate::session::{LAUNCH_STEP, Session};
 use crate::settings::Key;
 
 impl Connection {
@@ -28,7 +28,7 @@ impl Connection {
                 Error::new(Kind::LoginTimedOut, message)
             };
             let opened = timeout(limit, this.open_with_retries(limit)).await;
-            let session = opened.unwrap_or_else(|_| Err(too_late("no session")));
+            let session = opened.unwrap_or_else(|_| Err(too_late(this.unfinished())));
             this.adopt(session.map_err(|error| this.not_opened(error))?, None)?;
             let run = Run::internal(&this);
             let ran = timeout(limit.saturating_sub(started.elapsed()), run.run_init_file()).await;
@@ -47,6 +47,16 @@ impl Connection {
             }
         }
         self.search(None, Some(limit)).await
+    }
+
+    /// What the login timeout has cut short.
+    fn unfinished(&self) -> &'static str {
+        match self.steps().last() {
+            Some(step) if step.name == LAUNCH_STEP && step.failed => {
+                "Kyuubi did not launch the engine"
+            }
+            _ => "no session",
+        }
     }
 
     /// The text starts as Apache's does. It leaves out the URL's keys, where secrets stand.

@@ -163,7 +163,12 @@ impl Run {
                     0
                 })))
             }
-            begun => Ok(begun),
+            begun => {
+                self.warnings
+                    .lock()
+                    .extend(operation.late_warning.lock().take());
+                Ok(begun)
+            }
         }
     }
 }

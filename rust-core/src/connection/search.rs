@@ -180,13 +180,14 @@ impl Connection {
     }
 
     async fn open_on(&self, endpoint: &Endpoint, state: Option<&[String]>) -> Result<Arc<Session>> {
-        let Some(statements) = state else {
-            return Ok(Arc::new(
-                Session::open_or_explain(endpoint, &self.context).await?,
-            ));
+        let opened = match state {
+            None => Session::open_or_explain(endpoint, &self.context).await,
+            Some(_) => Session::open(endpoint, &self.context).await,
         };
-        let session = Arc::new(Session::open(endpoint, &self.context).await?);
-        self.replay(&session, statements).await?;
+        let session = Arc::new(opened?).await_engine().await?;
+        if let Some(statements) = state {
+            self.replay(&session, statements).await?;
+        }
         Ok(session)
     }
 

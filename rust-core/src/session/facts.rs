@@ -1,12 +1,14 @@
 //! What a session knows of its server. Nothing is asked before it is needed, or twice.
 
+use std::sync::Arc;
+
 use tokio::sync::OnceCell;
 
 use super::Session;
 use super::server::{Feature, Support, major_and_minor};
 use crate::error::{Error, Kind, Result};
 use crate::settings::Settings;
-use crate::sql::{FunctionGroup, escape_functions};
+use crate::sql::{Dialect, FunctionGroup, escape_functions};
 use crate::wire::{Map, info};
 
 const ODBC_KEYWORDS: i32 = 10006;
@@ -24,6 +26,8 @@ pub enum Fact {
     LongestStatement,
     NullsSortHigh,
     StoresLowerCase,
+    QuotedNamesKeepCase,
+    IdentifierQuote,
     Catalogs,
     CatalogTerm,
     DateType,
@@ -48,6 +52,8 @@ impl Fact {
             "LONGEST_STATEMENT" => LongestStatement,
             "NULLS_SORT_HIGH" => NullsSortHigh,
             "STORES_LOWER_CASE" => StoresLowerCase,
+            "QUOTED_NAMES_KEEP_CASE" => QuotedNamesKeepCase,
+            "IDENTIFIER_QUOTE" => IdentifierQuote,
             "CATALOGS" => Catalogs,
             "CATALOG_TERM" => CatalogTerm,
             "DATE_TYPE" => DateType,
@@ -92,8 +98,8 @@ impl Known {
 }
 
 impl Session {
-    pub async fn fact(&self, fact: Fact) -> Result<String> {
-        let habits = self.server.catalog_habits();
+    pub async fn fact(self: &Arc<Self>, fact: Fact) -> Result<String> {
+        let (habits, dialect) = (self.server.catalog_habits(), self.server.dialect());
         Ok(match fact {
             Fact::ProductName => self.product_name().await?.to_owned(),
             Fact::ProductVersion => self.version().await?.to_owned(),
@@ -105,11 +111,18 @@ impl Session {
             Fact::NullsSortHigh => {
                 (self.known.nulls_last || self.server.always_sorts_nulls_high()).to_string()
             }
-            Fact::StoresLowerCase => habits.stores_lower_case.to_string(),
+            // PostgreSQL folds only the names that are not quoted, so its listings hold both cases.
+            Fact::StoresLowerCase => {
+                (habits.stores_lower_case || dialect == Dialect::Postgres).to_string()
+            }
+            Fact::QuotedNamesKeepCase => self.server.quoted_names_keep_case().to_string(),
+            // A blank is JDBC's way to say that names cannot be quoted.
+            Fact::IdentifierQuote => dialect.identifier_quote().unwrap_or(' ').to_string(),
             Fact::Catalogs => habits.has_catalogs.to_string(),
             Fact::CatalogTerm if habits.has_catalogs => "catalog".to_owned(),
             // The term of Apache's driver.
             Fact::CatalogTerm => "instance".to_owned(),
+            Fact::DateType | Fact::BinaryType if dialect == Dialect::Spark => true.to_string(),
             Fact::DateType => self.syntax().await?.has_date.to_string(),
             Fact::BinaryType => self.syntax().await?.has_binary.to_string(),
             Fact::Supports(feature) => self.supports(feature).await?.to_string(),

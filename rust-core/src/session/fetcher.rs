@@ -23,7 +23,7 @@ pub struct Rows {
 pub struct Fetcher {
     operation: Arc<Operation>,
     pace: Pace,
-    in_flight: VecDeque<Pending<FetchResults>>,
+    in_flight: VecDeque<(Pending<FetchResults>, FetchResults)>,
     /// A reply that was read while the operation's end was still unknown.
     ready: Option<Rows>,
     orientation: i32,
@@ -65,7 +65,7 @@ impl Fetcher {
             let request = FetchResults {
                 operation: self.operation.handle.clone(),
                 orientation: std::mem::replace(&mut self.orientation, orientation::NEXT),
-                max_rows: rows as i64,
+                max_rows: session.fetch_limit.clamp(rows),
                 fetch_type: ROWS,
             };
             let options = CallOptions {
@@ -73,7 +73,7 @@ impl Fetcher {
                 ledger: Some(self.ledger.clone()),
             };
             self.in_flight
-                .push_back(session.link.call_with(&request, options));
+                .push_back((session.link.call_with(&request, options), request));
         }
     }
 
@@ -111,7 +111,7 @@ impl Fetcher {
 
     /// `None` when the server had nothing yet.
     async fn receive(&mut self) -> Result<Option<Rows>> {
-        let Some(mut pending) = self.in_flight.pop_front() else {
+        let Some((mut pending, request)) = self.in_flight.pop_front() else {
             return Ok(None);
         };
         let session = &self.operation.session;
@@ -123,6 +123,17 @@ impl Fetcher {
         } = pending.answer().await?;
         let mut reply = match session.checked(reply) {
             Ok(reply) if reply.status.code != status_code::STILL_EXECUTING => reply,
+            Err(error) if session.fetch_limit.learn(&error, request.max_rows) => {
+                self.pace.answered(0, size);
+                // The fetches behind a refused rewind read on from the old place.
+                if request.orientation == orientation::FIRST {
+                    self.orientation = orientation::FIRST;
+                    for _ in self.in_flight.drain(..) {
+                        self.pace.answered(0, 0);
+                    }
+                }
+                return Ok(None);
+            }
             Err(error) if self.pace.received() > 0 || !verdict::is_too_early(&error) => {
                 return Err(error);
             }

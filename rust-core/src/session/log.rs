@@ -32,17 +32,25 @@ impl Operation {
     }
 
     async fn fetched_log(&self, from_start: bool, most_lines: u64) -> Result<Vec<String>> {
-        let request = FetchResults {
+        let limit = &self.session.fetch_limit;
+        let mut request = FetchResults {
             operation: self.handle.clone(),
             orientation: if from_start {
                 orientation::FIRST
             } else {
                 orientation::NEXT
             },
-            max_rows: most_lines.min(MOST_LINES as u64) as i64,
+            max_rows: limit.clamp(most_lines.min(MOST_LINES as u64)),
             fetch_type: LOG,
         };
-        let set = self.session.ask(&request).await?.rows.unwrap_or_default();
+        let set = loop {
+            match self.session.ask(&request).await {
+                Err(error) if limit.learn(&error, request.max_rows) => {
+                    request.max_rows = limit.clamp(most_lines)
+                }
+                reply => break reply?.rows.unwrap_or_default(),
+            }
+        };
         Ok(match set.columns.first().map(|column| &column.values) {
             Some(Values::Text(lines)) => (0..set.rows().min(MOST_LINES))
                 .map(|row| String::from_utf8_lossy(lines.get(row)).into_owned())

@@ -3,6 +3,7 @@
 mod facts;
 mod fetcher;
 mod greeting;
+mod launch;
 mod log;
 mod open;
 mod operation;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub use facts::Fact;
 pub use fetcher::Fetcher;
+pub use launch::LAUNCH_STEP;
 pub use operation::Operation;
 use parking_lot::Mutex;
 pub use server::{Overlay, Server, is_about_handle, refuses_keys};
@@ -38,6 +40,8 @@ pub struct Session {
     pub handle: SessionHandle,
     pub opening: open::Opening,
     result_cache: server::ResultCache,
+    fetch_limit: server::FetchLimit,
+    ignores_escapes: server::IgnoresEscapes,
     standing: Mutex<Standing>,
     version: OnceCell<String>,
     runtime: Handle,

@@ -6,23 +6,25 @@ use tokio::runtime::Handle;
 
 use super::facts::Known;
 use super::greeting::{Greeting, greet, open_request};
+use super::launch::launch_handle;
 use super::verdict::check;
 use super::{Server, Session};
 use crate::error::{Error, Kind, Result};
 use crate::settings::{Address, Key, Mechanism, Settings, parse_size};
 use crate::transport::{Context, Endpoint, Route};
-use crate::wire::{Map, PROTOCOL};
+use crate::wire::{Map, OperationHandle, PROTOCOL};
 
 /// A port of the wrong kind may never answer, so after this long it is looked at.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(2);
 
-/// The options that an Impala session starts with.
+/// What a session starts with: Impala's options, or the launch of Kyuubi's engine.
 #[derive(Default)]
 pub struct Opening {
     /// Bytes; 0 is none.
     pub mem_limit: u64,
     pub pool: Option<String>,
     pub web_address: Option<Address>,
+    pub(super) launch: Option<OperationHandle>,
 }
 
 impl Session {
@@ -95,6 +97,8 @@ impl Session {
                 .session
                 .ok_or_else(|| Error::malformed("it holds no session"))?,
             result_cache: Default::default(),
+            fetch_limit: Default::default(),
+            ignores_escapes: Default::default(),
             standing: Default::default(),
             version: Default::default(),
             runtime: Handle::current(),
@@ -105,7 +109,7 @@ impl Session {
             return Err(Error::new(Kind::Unreachable, message));
         }
         if recognised.is_none() {
-            session.server = Server::named(session.product_name().await?);
+            session.server = Server::named(session.product_name().await?, settings.is_http());
         }
         if session.server.is_impala() {
             session.check_options(is_strict)?;
@@ -148,6 +152,7 @@ impl From<&Map<String>> for Opening {
             pool: option("REQUEST_POOL").cloned(),
             web_address: option("http_addr")
                 .and_then(|text| Address::parse_list(text, 25000).ok()?.pop()),
+            launch: launch_handle(configuration),
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Operation {
     pub session: Arc<Session>,
     pub handle: OperationHandle,
     pub warnings: Vec<String>,
+    /// One that arose while it was followed.
+    pub late_warning: Mutex<Option<String>>,
     pub(super) whole_log: Mutex<WholeLog>,
     requested: Instant,
     /// Whether the server may still be working on it.
@@ -93,19 +95,30 @@ impl<C: Call<Reply = Started> + 'static> Drop for Awaited<C> {
 impl Operation {
     fn new(session: &Arc<Session>, started: Started, requested: Instant) -> Result<Self> {
         let started = session.checked(started)?;
-        Ok(Self {
+        let handle = started.operation;
+        let handle = handle.ok_or_else(|| Error::malformed("it holds no operation"))?;
+        let mut operation = Self::with_handle(session, handle, requested);
+        operation.warnings = verdict::warnings(&started.status);
+        Ok(operation)
+    }
+
+    pub(super) fn with_handle(
+        session: &Arc<Session>,
+        handle: OperationHandle,
+        requested: Instant,
+    ) -> Self {
+        Self {
             session: session.clone(),
-            warnings: verdict::warnings(&started.status),
-            handle: started
-                .operation
-                .ok_or_else(|| Error::malformed("it holds no operation"))?,
+            warnings: Vec::new(),
+            handle,
+            late_warning: Mutex::default(),
             whole_log: Mutex::default(),
             requested,
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
             turn: Mutex::default(),
             output_turn: Mutex::default(),
-        })
+        }
     }
 
     pub fn age(&self) -> Duration {

@@ -1,15 +1,20 @@
 //! What differs between Hive, Spark, Kyuubi and Impala.
 
 mod impala;
+mod kyuubi;
 mod metadata;
+mod namespace;
 mod request;
+mod spark;
 mod version;
 
 use std::time::Duration;
 
 pub use impala::{ResultCache, is_about_handle};
+pub use kyuubi::{FetchLimit, KYUUBI_NAME, engine_dialect, is_engine_lost, relabel_listing};
 pub use metadata::{Feature, Support, refuses_keys};
 pub use request::Overlay;
+pub use spark::IgnoresEscapes;
 pub use version::major_and_minor;
 
 use crate::batch::Column;
@@ -17,7 +22,7 @@ use crate::sql::Dialect;
 use crate::wire::{Fetched, Map};
 
 const HIVE_FETCH_SIZE: &str = "hive.server2.thrift.resultset.default.fetch.size";
-const KYUUBI_LAUNCH: &str = "kyuubi.session.engine.launch.handle.guid";
+pub const KYUUBI_LAUNCH: &str = "kyuubi.session.engine.launch.handle.guid";
 const LONG_POLL: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +31,8 @@ pub enum Server {
     OldHive,
     Hive,
     Spark,
-    Kyuubi,
+    /// With its engine's dialect, which is unknown until the launch has ended.
+    Kyuubi(Dialect),
     /// Impala before 3.4, where a fetch waits for rows without limit.
     OldImpala,
     Impala,
@@ -39,7 +45,7 @@ impl Server {
     pub fn recognise(configuration: &Map<String>) -> Option<Self> {
         let has = |key| configuration.contains_key(key);
         if has(KYUUBI_LAUNCH) {
-            Some(Kyuubi)
+            Some(Kyuubi(Dialect::Unknown))
         } else if has("http_addr") && has("MEM_LIMIT") {
             Some(if has("FETCH_ROWS_TIMEOUT_MS") {
                 Impala
@@ -51,11 +57,13 @@ impl Server {
         }
     }
 
-    pub fn named(product: &str) -> Self {
+    pub fn named(product: &str, is_http: bool) -> Self {
         match product {
             "Spark SQL" => Spark,
             "Impala" => OldImpala,
-            "Apache Kyuubi" => Kyuubi,
+            KYUUBI_NAME => Kyuubi(Dialect::Unknown),
+            // There, Kyuubi up to 1.9.2 gives no sign of itself, and its engine's name.
+            _ if is_http && !product.contains("Hive") => Kyuubi(Dialect::Unknown),
             _ => OldHive,
         }
     }
@@ -63,18 +71,23 @@ impl Server {
     pub fn dialect(self) -> Dialect {
         match self {
             OldHive | Hive => Dialect::Hive,
-            Spark | Kyuubi => Dialect::Spark,
+            Spark => Dialect::Spark,
+            Kyuubi(engine) => engine,
             OldImpala | Impala => Dialect::Impala,
         }
     }
 
     pub fn is_impala(self) -> bool {
-        self.dialect() == Dialect::Impala
+        matches!(self, OldImpala | Impala)
+    }
+
+    pub fn is_kyuubi(self) -> bool {
+        matches!(self, Kyuubi(_))
     }
 
     /// Whether the handle's `hasResultSet` can be believed when it is true.
     pub fn handle_tells_of_rows(self) -> bool {
-        self.dialect() != Dialect::Spark
+        !matches!(self, Spark | Kyuubi(_))
     }
 
     /// Spark keeps for good the placeholder schema that it gives before the query has finished.
@@ -146,10 +159,6 @@ impl Server {
         self != OldHive
     }
 
-    pub fn switches_catalogs(self) -> bool {
-        self == Kyuubi
-    }
-
     /// Spark answers GetInfo without looking the session up.
     pub fn info_needs_the_session(self) -> bool {
         self != Spark
@@ -160,7 +169,7 @@ impl Server {
         match self {
             // Half a second for each started ten seconds, and one more for a call on the boundary.
             Hive => Duration::from_millis(500 * ((age.as_secs() + 1) / 10 + 1)).min(LONG_POLL),
-            OldHive | Spark | Kyuubi => LONG_POLL,
+            OldHive | Spark | Kyuubi(_) => LONG_POLL,
             OldImpala | Impala => Duration::ZERO,
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::fetcher::Rows;
+use super::server::relabel_listing;
 use super::verdict::{self, has_reason};
 use super::{Fetcher, Operation};
 use crate::batch::{Column, Layout};
@@ -20,6 +21,8 @@ pub enum Expected {
     Rows,
     /// The work ended before the handle came, so no call is too early.
     FinishedRows,
+    /// Rows of the catalog, which an engine behind Kyuubi may label in its own way.
+    Listing,
     /// It is a command such as `SET` or `DFS`, which may print lines.
     Output,
     Unknown,
@@ -84,13 +87,14 @@ impl Operation {
 
     async fn follow_calls(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
         let server = self.session.server;
+        let wants_rows = matches!(expected, Expected::Rows | Expected::Listing);
         let has_rows = self.handle.has_result_set && server.handle_tells_of_rows();
         let mut fetcher = Fetcher::new(self.clone(), demand);
         let status = self.status();
         let is_finished = expected == Expected::FinishedRows;
         let early_schema =
             (is_finished || has_rows && server.describes_early()).then(|| self.schema());
-        if is_finished || (has_rows || expected == Expected::Rows) && server.fetches_early() {
+        if is_finished || (has_rows || wants_rows) && server.fetches_early() {
             fetcher.top_up();
         }
         if self.output_turn.lock().is_none() {
@@ -108,17 +112,23 @@ impl Operation {
                 progress.modified_rows.unwrap_or(0).max(0) as u64
             ));
         }
-        if fetcher.is_idle() && (has_rows || expected == Expected::Rows) {
+        if fetcher.is_idle() && (has_rows || wants_rows) {
             fetcher.top_up();
         }
         let early = match early_schema {
             Some(schema) => self.columns(schema).await.ok(),
             None => None,
         };
-        let columns = match early {
+        let (mut columns, is_arrow) = match early {
             Some(columns) => columns,
             None => self.columns(self.schema()).await?,
         };
+        if is_arrow {
+            return self.without_arrow_rows(wants_rows, &columns);
+        }
+        if expected == Expected::Listing {
+            relabel_listing(&mut columns)?;
+        }
         if matches!(expected, Expected::Unknown | Expected::Output)
             && server.means_no_result(&columns)
             && (columns.is_empty() || fetcher.is_empty().await?)
@@ -126,6 +136,19 @@ impl Operation {
             return Ok(Begun::Count(0));
         }
         Ok(Begun::Rows(Layout::new(columns), Box::new(fetcher)))
+    }
+
+    /// Only a query may fail for its format: any other statement has had its effect by now.
+    fn without_arrow_rows(&self, is_query: bool, columns: &[Column]) -> Result<Begun> {
+        let remedy = "Kyuubi sends this result as Arrow; set kyuubi.operation.result.format=thrift";
+        if is_query {
+            return Err(Error::new(Kind::Server, remedy));
+        }
+        if !self.session.server.means_no_result(columns) {
+            let warning = format!("The statement succeeded, but its rows are not shown. {remedy}");
+            *self.late_warning.lock() = Some(warning);
+        }
+        Ok(Begun::Count(0))
     }
 
     /// The last status; or `None` if an early fetch showed that the rows are there.
@@ -138,7 +161,7 @@ impl Operation {
             let asked = Instant::now();
             let progress = self.progress(status).await?;
             if let Some(failure) = verdict::failure(&progress) {
-                return Err(self.explained(failure).await);
+                return Err(self.session.of_engine(self.explained(failure).await));
             }
             if progress.state == Some(state::FINISHED) {
                 return Ok(Some(progress));
@@ -188,21 +211,17 @@ impl Operation {
         self.session.link.call(&GetResultSetMetadata { operation })
     }
 
-    async fn columns(&self, schema: Pending<GetResultSetMetadata>) -> Result<Vec<Column>> {
+    /// Also whether the rows come as Arrow.
+    async fn columns(&self, schema: Pending<GetResultSetMetadata>) -> Result<(Vec<Column>, bool)> {
         let described = self.session.checked(schema.reply().await?)?;
-        if described
+        let is_arrow = described
             .status
             .info
             .iter()
             .flatten()
-            .any(|hint| hint == ARROW)
-        {
-            let message =
-                "Kyuubi sends this result as Arrow; set kyuubi.operation.result.format=thrift";
-            return Err(Error::new(Kind::Server, message));
-        }
+            .any(|hint| hint == ARROW);
         let columns = described.schema.iter().flat_map(|schema| &schema.columns);
-        Ok(columns.map(Column::described).collect())
+        Ok((columns.map(Column::described).collect(), is_arrow))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns what a server says of a call or an operation into an error.
 
+use super::server::is_engine_lost;
 use super::{Session, Standing};
 use crate::error::{Error, Kind, RemoteException, RemoteFrame, Result};
 use crate::wire::{Progress, Reply, Status, state, status_code};
@@ -38,9 +39,25 @@ impl Session {
             return Err(error);
         }
         if !starts_with_any(&error, SESSION_LOST) {
-            return Err(error);
+            return Err(self.of_engine(error));
         }
         Err(self.lost(error).into_kind(Kind::NeverRan))
+    }
+
+    /// Kyuubi keeps a session whose engine has died, and fails all that it is asked. The engine may
+    /// have begun the work, as after a broken link.
+    pub(super) fn of_engine(&self, error: Error) -> Error {
+        if !self.server.is_kyuubi() || error.kind != Kind::Server || !is_engine_lost(&error) {
+            return error;
+        }
+        let address = &self.route.address;
+        let lost = |why: &str| {
+            let first_line = why.lines().next().unwrap_or(why);
+            format!("Kyuubi at {address} has lost the session's engine: {first_line}")
+        };
+        let error = error.reworded(lost).into_kind(Kind::Broken);
+        *self.standing.lock() = Standing::Retired(error.clone());
+        error
     }
 
     /// A query that ended with its session did not fail: it was cut short, as by a broken link.

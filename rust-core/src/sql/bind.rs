@@ -1,6 +1,9 @@
 //! Puts values in the place of `?`.
 
-use super::{Dialect, Syntax, Token, Value, tokens};
+use super::lexer::code_tokens;
+use super::place::{Place, places};
+use super::strings::unknown_dialect;
+use super::{Dialect, Syntax, Value, tokens};
 use crate::error::{Error, Kind, Result};
 
 pub fn parameter_count(sql: &str, dialect: Dialect) -> usize {
@@ -11,73 +14,38 @@ pub fn parameter_count(sql: &str, dialect: Dialect) -> usize {
 
 /// A value that is `None` was never set.
 pub fn bind(sql: &str, values: &[Option<Value>], syntax: Syntax) -> Result<String> {
+    let code = code_tokens(sql, syntax.dialect);
+    let markers = code.iter().filter(|token| token.is_symbol('?'));
     let mut out = String::with_capacity(sql.len() + values.len() * 16);
-    let mut place = Place::default();
-    let mut number = 0;
-    for token in tokens(sql, syntax.dialect) {
-        if !token.is_symbol('?') {
-            place.pass(&token);
-            out += token.text;
-            continue;
+    let mut copied = 0;
+    for ((number, marker), place) in (1..).zip(markers).zip(places(&code)) {
+        if syntax.dialect == Dialect::Unknown {
+            return Err(unknown_dialect());
         }
-        number += 1;
         let Some(Some(value)) = values.get(number - 1) else {
             return Err(Error::new(
                 Kind::Unbound,
                 format!("Parameter {number} is not set"),
             ));
         };
-        // Without the blanks, `5-?` could start a comment and `limit?` would be one word.
-        if !out.ends_with([' ', '(', '=']) {
+        out += &sql[copied..marker.start];
+        copied = marker.end();
+        // Without the blanks, `5-?` could start a comment and `limit?` would be one word. In a
+        // command they would join the value. PostgreSQL reads `!=-` as one operator.
+        let is_sql = place != Place::Command || syntax.dialect.is_standard();
+        let is_apart =
+            out.ends_with([' ', '(']) || (out.ends_with('=') && !syntax.dialect.is_standard());
+        if is_sql && !is_apart {
             out.push(' ');
         }
-        let written = if place.is_plain() {
-            value.write_plain(syntax, &mut out)
-        } else {
-            value.write(syntax, &mut out)
-        };
-        place.pass(&token);
-        written.map_err(|error| error.reworded(|why| format!("Parameter {number} {why}")))?;
-        if sql[token.end()..].starts_with(|c| !matches!(c, ' ' | ')' | ',')) {
+        let literal = value.literal(place, syntax);
+        out +=
+            &literal.map_err(|error| error.reworded(|why| format!("Parameter {number} {why}")))?;
+        if is_sql && sql[copied..].starts_with(|c| !matches!(c, ' ' | ')' | ',')) {
             out.push(' ');
         }
     }
-    Ok(out)
-}
-
-/// Follows the text far enough to tell where the grammar takes no expression.
-#[derive(Default, PartialEq)]
-enum Place {
-    #[default]
-    Expression,
-    AfterPartition,
-    InPartition,
-    BeforeCount,
-    AfterCount,
-}
-
-impl Place {
-    fn pass(&mut self, token: &Token<'_>) {
-        *self = match self {
-            _ if !token.is_code() => return,
-            Place::AfterPartition if token.is_symbol('(') => Place::InPartition,
-            Place::InPartition if !token.is_symbol(')') => return,
-            // OFFSET is also a column's name, so a comma goes on only after a count.
-            Place::BeforeCount if is_count(token) => Place::AfterCount,
-            Place::AfterCount if token.is_symbol(',') => Place::BeforeCount,
-            _ if token.is_word("PARTITION") => Place::AfterPartition,
-            _ if token.is_any(&["LIMIT", "OFFSET"]) => Place::BeforeCount,
-            _ => Place::Expression,
-        };
-    }
-
-    fn is_plain(&self) -> bool {
-        matches!(self, Place::InPartition | Place::BeforeCount)
-    }
-}
-
-fn is_count(token: &Token<'_>) -> bool {
-    token.is_symbol('?') || token.text.bytes().all(|byte| byte.is_ascii_digit())
+    Ok(out + &sql[copied..])
 }
 
 /// The query with the same columns and no rows, which servers answer without running it.
@@ -118,26 +86,96 @@ mod tests {
         );
     }
 
+    /// `expected` is the text after binding `value` to every marker, which it has in `«»`.
+    fn assert_bound(dialect: Dialect, value: &Value, expected: &str) {
+        let parts = expected.split(['«', '»']).step_by(2);
+        let sql = Vec::from_iter(parts).join("?");
+        let values = vec![Some(value.clone()); parameter_count(&sql, dialect)];
+        let text = bind(&sql, &values, Syntax::current(dialect)).unwrap();
+        assert_eq!(text, expected.replace(['«', '»'], ""));
+    }
+
     #[test]
-    fn a_partition_or_limit_gets_a_plain_constant() {
-        let (day, ten) = (Value::Date(0), Value::Decimal("1".into(), -1));
-        assert_eq!(
-            bound(
-                "insert into t partition (d=?) select ? limit ?, ?",
-                &[day.clone(), day, ten.clone(), ten]
-            )
-            .unwrap(),
-            "insert into t partition (d='1970-01-01') select DATE '1970-01-01' limit 10, 10"
+    fn a_date_is_a_string_except_where_its_type_is_needed() {
+        for sql in [
+            "select «DATE '1970-01-01'» d, «'1970-01-01'» < s, f(«'1970-01-01'») from t where s in («'1970-01-01'»)",
+            "select offset, «DATE '1970-01-01'» from (select «'1970-01-01'» d) t",
+            "select «'1970-01-01'» union all select s from t",
+            "select («DATE '1970-01-01'») + interval 1 day, d - «DATE '1970-01-01'»",
+            "insert into t partition (d=«'1970-01-01'») values («'1970-01-01'»)",
+            "alter table t set tblproperties ('k'=«'1970-01-01'»)",
+        ] {
+            assert_bound(Dialect::Hive, &Value::Date(0), sql);
+        }
+        for sql in [
+            "insert into t values («DATE '1970-01-01'», f(«'1970-01-01'»)), («DATE '1970-01-01'», 1)",
+            "update t set d = «DATE '1970-01-01'» where s = «'1970-01-01'»",
+            "select «'1970-01-01'» + interval 1 day, «DATE '1970-01-01'» + 1",
+        ] {
+            assert_bound(Dialect::Spark, &Value::Date(0), sql);
+        }
+        assert_bound(
+            Dialect::Trino,
+            &Value::Date(0),
+            "select d < «DATE '1970-01-01'»",
         );
     }
 
     #[test]
-    fn only_a_count_carries_a_limit_past_a_comma() {
-        let values = [Value::Date(0), Value::Decimal("1".into(), -1)];
-        assert_eq!(
-            bound("select offset, ? from t limit 5, ?", &values).unwrap(),
-            "select offset, DATE '1970-01-01' from t limit 5, 10"
+    fn a_long_is_widened_where_an_int_could_overflow() {
+        for sql in [
+            "select «CAST(7 AS BIGINT)» * n, n + «CAST(7 AS BIGINT)», nvl(«CAST(7 AS BIGINT)», 0) * n",
+            "select substr(s, («7» + 1) * 2), a[ «7» - 1], round(«CAST(7 AS BIGINT)» * n, «7» + 1)",
+            "select n = «7», n / «7» from t limit «7», «7»",
+        ] {
+            assert_bound(Dialect::Hive, &Value::Long(7), sql);
+        }
+        let days = "select d + «7», d - 7 * «7», n + «CAST(7 AS BIGINT)» * 86400 * 1000";
+        assert_bound(Dialect::Spark, &Value::Long(7), days);
+        assert_bound(
+            Dialect::Impala,
+            &Value::Long(7),
+            "insert into t values («7» * 2)",
         );
+    }
+
+    #[test]
+    fn a_fraction_is_plain_digits_except_as_a_column() {
+        for sql in [
+            "select «1.5e0», n * «1.5» from t tablesample(«1.5» percent)",
+            "set hivevar:r=v«1.5»x",
+        ] {
+            assert_bound(Dialect::Hive, &Value::Double(1.5), sql);
+        }
+        assert_bound(
+            Dialect::Hive,
+            &Value::Float(0.1),
+            "insert into t values («1e-1»)",
+        );
+        assert_bound(
+            Dialect::Hive,
+            &Value::Double(10.0),
+            "select n = «10.0» limit «10»",
+        );
+        assert_bound(Dialect::Hive, &Value::Double(1e10), "select n = «1.0E10»");
+        assert_bound(
+            Dialect::Impala,
+            &Value::Double(1e-4),
+            "insert into t values («0.0001»)",
+        );
+        assert_bound(
+            Dialect::Postgres,
+            &Value::Decimal("-150".into(), 2),
+            "select n != «-1.50»",
+        );
+    }
+
+    #[test]
+    fn nothing_is_bound_for_an_unknown_dialect() {
+        let unknown = Syntax::current(Dialect::Unknown);
+        let refusal = bind("select ?", &[Some(Value::Integer(1))], unknown).unwrap_err();
+        assert_eq!(refusal.kind, Kind::Unsupported);
+        assert_eq!(bind("select '?'", &[], unknown).unwrap(), "select '?'");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::lexer::code_tokens;
-use super::strings::{quote, unquote};
+use super::strings::{quote, string_literal, unquote};
 use super::{Dialect, Syntax, TokenKind, bad_sql, functions, tokens};
 use crate::error::{Error, Kind, Result};
 
@@ -11,14 +11,15 @@ const DEEPEST: usize = 64;
 
 /// Braces that are none of these are left for the server to judge.
 pub fn translate_escapes(sql: &str, syntax: Syntax) -> Result<Cow<'_, str>> {
-    if !sql.contains('{') {
+    // Kyuubi reaches these through their own JDBC drivers, which translate escapes themselves.
+    if !sql.contains('{') || matches!(syntax.dialect, Dialect::Postgres | Dialect::Unknown) {
         return Ok(sql.into());
     }
     // The text so far, and that of each brace around it.
     let (mut current, mut outer) = (Text::default(), Vec::<Text>::new());
     for token in tokens(sql, syntax.dialect) {
         if token.kind == TokenKind::BackslashEscape {
-            current.apply_like_escape('\\', syntax.dialect)?;
+            current.apply_like_escape('\\', syntax)?;
         } else if token.is_symbol('{') {
             if outer.len() == DEEPEST {
                 return Err(Error::new(
@@ -60,6 +61,10 @@ impl Text {
         let translated = match keyword.as_deref().filter(|_| !body.is_empty()) {
             Some("d") if is_string && syntax.has_date => format!("DATE {body}"),
             Some("d") if syntax.has_date => format!("CAST({body} AS DATE)"),
+            // A cast would round it to their default precision.
+            Some("ts") if is_string && syntax.dialect.is_standard() => format!("TIMESTAMP {body}"),
+            Some("t") if is_string && syntax.dialect.is_standard() => format!("TIME {body}"),
+            Some("escape") if syntax.dialect.is_standard() => format!("ESCAPE {body}"),
             Some("d" | "ts") => format!("CAST({body} AS TIMESTAMP)"),
             // The servers have no type for a time of day.
             Some("t" | "oj") => body.to_owned(),
@@ -69,7 +74,7 @@ impl Text {
                 let character = is_string.then(|| unquote(body).parse().ok()).flatten();
                 let character =
                     character.ok_or_else(|| bad_sql("{escape} takes a string of one character"))?;
-                return self.apply_like_escape(character, syntax.dialect);
+                return self.apply_like_escape(character, syntax);
             }
             _ => {
                 self.text += &format!("{{{inner}}}");
@@ -82,12 +87,14 @@ impl Text {
 
     /// Only Spark has an ESCAPE clause, and Hive's LIKE cannot escape its own backslash. So the
     /// pattern becomes a regular expression.
-    fn apply_like_escape(&mut self, escape: char, dialect: Dialect) -> Result<()> {
+    fn apply_like_escape(&mut self, escape: char, syntax: Syntax) -> Result<()> {
+        let dialect = syntax.dialect;
         let like = self
             .last_like
             .take()
             .ok_or_else(|| bad_sql("{escape} must follow a LIKE pattern"))?;
         let pattern = match code_tokens(&self.text[like..], dialect)[..] {
+            _ if syntax.may_ignore_escapes => None,
             [_, only] if only.kind == TokenKind::String && !only.text.contains("${") => {
                 Some(unquote(only.text))
             }
@@ -104,7 +111,7 @@ impl Text {
             None if escape == '\\' => {}
             None if dialect == Dialect::Spark => {
                 self.text += " ESCAPE ";
-                quote(&escape.to_string(), &mut self.text);
+                self.text += &string_literal(&escape.to_string(), syntax)?;
             }
             None => {
                 return Err(bad_sql(
@@ -175,6 +182,17 @@ mod tests {
         ] {
             assert_eq!(hive(escaped), native);
         }
+    }
+
+    #[test]
+    fn standard_sql_keeps_its_own_like_and_times() {
+        let sql = r"{fn UCASE(a)} like 'a\%' {escape '\'} {ts '2020-01-02 03:04:05.123456'}";
+        let of = |dialect| translate_escapes(sql, Syntax::current(dialect)).unwrap();
+        assert_eq!(
+            of(Dialect::Trino),
+            r" upper(a)  like 'a\%'  ESCAPE '\'   TIMESTAMP '2020-01-02 03:04:05.123456' "
+        );
+        assert_eq!(of(Dialect::Postgres), sql);
     }
 
     #[test]

@@ -38,6 +38,10 @@ pub fn escape_functions(group: FunctionGroup) -> String {
 
 /// A function that the server has under the same name, or that is not JDBC's, stays as written.
 pub(super) fn translate(call: &str, syntax: Syntax) -> String {
+    // Flink's parser knows them.
+    if syntax.dialect == Dialect::Flink {
+        return format!("{{fn {call}}}");
+    }
     let code = code_tokens(call, syntax.dialect);
     let (name, arguments) = match (split_call(&code), &code[..]) {
         (Some((name, arguments)), _) => (name, arguments),
@@ -52,7 +56,18 @@ pub(super) fn translate(call: &str, syntax: Syntax) -> String {
 
 fn native(name: &str, arguments: &[&str], syntax: Syntax) -> Option<String> {
     let is_impala = syntax.dialect == Dialect::Impala;
+    let is_trino = syntax.dialect == Dialect::Trino;
     Some(match (name, arguments) {
+        ("UCASE", [text]) if is_trino => format!("upper({text})"),
+        ("LCASE", [text]) if is_trino => format!("lower({text})"),
+        ("DATABASE", []) if is_trino => "current_schema".to_owned(),
+        ("USER", []) if is_trino => "current_user".to_owned(),
+        ("CURDATE" | "CURRENT_DATE", []) if is_trino => "current_date".to_owned(),
+        ("NOW" | "CURRENT_TIMESTAMP", []) if is_trino => "current_timestamp".to_owned(),
+        ("DAYNAME", [day]) if is_trino => format!("format_datetime({day}, 'EEEE')"),
+        ("MONTHNAME", [day]) if is_trino => format!("format_datetime({day}, 'MMMM')"),
+        ("DAYOFYEAR", [day]) if is_trino => format!("day_of_year({day})"),
+        ("WEEK", [day]) if is_trino => format!("week({day})"),
         ("COT", [x]) => format!("(1 / tan({x}))"),
         ("LOG", [x]) => format!("ln({x})"),
         ("MOD", [x, y]) => format!("(({x}) % ({y}))"),
@@ -127,6 +142,7 @@ fn add(unit: &str, count: &str, moment: &str, dialect: Dialect) -> Option<String
     );
     Some(match dialect {
         Dialect::Spark => format!("({moment} + INTERVAL 1 {unit} * {count})"),
-        Dialect::Hive | Dialect::Impala => format!("({moment} + INTERVAL {count} {unit})"),
+        Dialect::Trino => format!("date_add('{unit}', {count}, {moment})"),
+        _ => format!("({moment} + INTERVAL {count} {unit})"),
     })
 }

@@ -194,6 +194,21 @@ fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
         _ if dialect == Dialect::Hive && digits.contains('E') && is_double(digits) => {
             "DOUBLE".to_owned()
         }
+        // Impala stores no number as text, so a common scale is harmless while it fits a DECIMAL.
+        // Short ones stay apart, since their common type still converts to a double exactly.
+        Some((whole, fraction))
+            if dialect == Dialect::Impala
+                && (whole.len() <= 18 && fraction.len() <= 20)
+                && (is_double(digits) && !digits.contains('E')) =>
+        {
+            let is_short = whole.len() <= 9 && fraction.len() <= 6;
+            if is_short {
+                "short fraction"
+            } else {
+                "long fraction"
+            }
+            .to_owned()
+        }
         // Hive drops a literal's final zeros and the others keep them, so both scales must agree.
         Some((whole, fraction))
             if digits.len() <= 38

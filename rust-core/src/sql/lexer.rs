@@ -5,6 +5,26 @@ pub enum Dialect {
     Hive,
     Spark,
     Impala,
+    Trino,
+    Flink,
+    Postgres,
+    /// An engine behind Kyuubi whose literals are not known. Its text is split as Hive's is.
+    Unknown,
+}
+
+impl Dialect {
+    /// Whether a backslash in a string is plain text, and only `''` writes a quote.
+    pub fn is_standard(self) -> bool {
+        matches!(self, Self::Trino | Self::Flink | Self::Postgres)
+    }
+
+    pub fn identifier_quote(self) -> Option<char> {
+        match self {
+            Self::Hive | Self::Spark | Self::Impala | Self::Flink => Some('`'),
+            Self::Trino | Self::Postgres => Some('"'),
+            Self::Unknown => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +139,20 @@ fn next(rest: &str, first: char, dialect: Dialect) -> (TokenKind, usize) {
     match bytes {
         [b'-', b'-', ..] => (TokenKind::Comment, line_comment(bytes, dialect)),
         [b'/', b'*', ..] => closed(TokenKind::Comment, block_comment(bytes, dialect)),
+        [b'\'', ..] if dialect.is_standard() => closed(TokenKind::String, doubled(bytes, false)),
+        [b'"', ..] if dialect.is_standard() => closed(TokenKind::QuotedName, doubled(bytes, false)),
+        [b'e' | b'E', b'\'', ..] if dialect == Dialect::Postgres => closed(
+            TokenKind::String,
+            doubled(&bytes[1..], true).map(|length| length + 1),
+        ),
+        [b'$', ..] if dialect.is_standard() => match dollar_tag(rest) {
+            Some(tag) => {
+                let end = rest[tag.len()..].find(tag);
+                closed(TokenKind::String, end.map(|at| at + 2 * tag.len()))
+            }
+            None => (TokenKind::Symbol, 1),
+        },
+        [b'`', ..] if dialect == Dialect::Postgres => (TokenKind::Symbol, 1),
         [b'\'' | b'"', ..] => closed(TokenKind::String, quoted(bytes, true)),
         [b'r' | b'R', b'\'' | b'"', ..] if dialect == Dialect::Spark => closed(
             TokenKind::String,
@@ -132,10 +166,15 @@ fn next(rest: &str, first: char, dialect: Dialect) -> (TokenKind, usize) {
         [b'$', b'{', ..] => variable(bytes).map_or((TokenKind::Symbol, 1), |length| {
             (TokenKind::Variable, length)
         }),
-        [b'{', ..] => backslash_escape(rest).map_or((TokenKind::Symbol, 1), |length| {
-            (TokenKind::BackslashEscape, length)
-        }),
+        [b'{', ..] if !dialect.is_standard() => backslash_escape(rest)
+            .map_or((TokenKind::Symbol, 1), |length| {
+                (TokenKind::BackslashEscape, length)
+            }),
         _ if is_space(first) => (TokenKind::Space, run(is_space)),
+        // Inside a name, `$` starts no string.
+        _ if is_in_word(first) && dialect.is_standard() => {
+            (TokenKind::Word, run(|c| is_in_word(c) || c == '$'))
+        }
         _ if is_in_word(first) => (TokenKind::Word, run(is_in_word)),
         _ => (TokenKind::Symbol, first.len_utf8()),
     }
@@ -160,6 +199,22 @@ fn quoted(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
     }
 }
 
+/// As [`quoted`], where a doubled quote stands for one.
+fn doubled(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
+    let mut end = quoted(bytes, backslash_escapes)?;
+    while bytes.get(end) == bytes.first() {
+        end += quoted(&bytes[end..], backslash_escapes)?;
+    }
+    Some(end)
+}
+
+/// The `$$` or `$tag$` that opens a string and closes it.
+fn dollar_tag(rest: &str) -> Option<&str> {
+    let after = rest[1..].trim_start_matches(is_in_word).strip_prefix('$')?;
+    let is_number = rest[1..].starts_with(|c: char| c.is_ascii_digit());
+    (!is_number).then(|| &rest[..rest.len() - after.len()])
+}
+
 fn line_comment(bytes: &[u8], dialect: Dialect) -> usize {
     let continued = |at: usize| dialect == Dialect::Spark && bytes[at - 1] == b'\\';
     (2..bytes.len())
@@ -168,11 +223,12 @@ fn line_comment(bytes: &[u8], dialect: Dialect) -> usize {
 }
 
 fn block_comment(bytes: &[u8], dialect: Dialect) -> Option<usize> {
+    let nests = !matches!(dialect, Dialect::Impala | Dialect::Trino | Dialect::Flink);
     let (mut at, mut depth) = (2, 1);
     while depth > 0 {
         match bytes.get(at..at + 2)? {
             b"*/" => (at, depth) = (at + 2, depth - 1),
-            b"/*" if dialect != Dialect::Impala => (at, depth) = (at + 2, depth + 1),
+            b"/*" if nests => (at, depth) = (at + 2, depth + 1),
             _ => at += 1,
         }
     }
@@ -199,7 +255,7 @@ fn variable(bytes: &[u8]) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::Dialect::{Hive, Impala, Spark};
+    use super::Dialect::{Flink, Hive, Impala, Postgres, Spark, Trino};
     use super::*;
     use proptest::prelude::*;
 
@@ -242,6 +298,18 @@ mod tests {
     }
 
     #[test]
+    fn standard_sql_doubles_quotes_and_has_no_backslash_escape() {
+        assert_eq!(
+            code(r#"'a\' ? 'b''?' "c""?""#, Trino),
+            [r"'a\'", "?", "'b''?'", r#""c""?""#]
+        );
+        assert_eq!(
+            code(r"E'\'?' $x$'?$x$ a$$ ?", Postgres),
+            [r"E'\'?'", "$x$'?$x$", "a$$", "?"]
+        );
+    }
+
+    #[test]
     fn a_variable_is_one_token() {
         assert_eq!(code("${env:A}${ b", Hive), ["${env:A}", "$", "{", "b"]);
     }
@@ -250,8 +318,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn tokens_join_to_the_text(sql in "([a-c'\"`\\\\/*$ {}\n;?r-]|é|😀){0,40}") {
-            for dialect in [Hive, Spark, Impala] {
+        fn tokens_join_to_the_text(sql in "([a-e'\"`\\\\/*$ {}\n;?r-]|é|😀){0,40}") {
+            for dialect in [Hive, Spark, Impala, Trino, Flink, Postgres] {
                 let joined: String = tokens(&sql, dialect).map(|token| token.text).collect();
                 prop_assert_eq!(&joined, &sql);
             }

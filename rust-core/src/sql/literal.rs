@@ -1,11 +1,12 @@
 //! Bound values, written as literals. The servers have no parameters of their own.
 
-use std::fmt::LowerExp;
+use std::fmt::{Display, LowerExp};
 use std::ops::Range;
 
 use chrono::{DateTime, Datelike, NaiveDateTime};
 
-use super::strings::quote;
+use super::place::{Arithmetic, Place};
+use super::strings::{has_no_literal, string_literal};
 use super::{Dialect, Syntax};
 use crate::batch::Decimal;
 use crate::error::{Error, Kind, Result};
@@ -13,6 +14,10 @@ use crate::error::{Error, Kind, Result};
 const MOST_DIGITS: usize = 38;
 /// 5 to 14 October 1582.
 const SKIPPED_DAYS: Range<i64> = -141_437..-141_427;
+/// From the year 1 to 9999.
+const MOST_DAYS: u64 = 3_652_058;
+/// A double holds any decimal of this many digits.
+const DOUBLE_DIGITS: usize = 15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -20,7 +25,9 @@ pub enum Value {
     /// Stands in for a value that is not known yet, where only the statement's columns matter.
     Placeholder,
     Boolean(bool),
+    /// Of a type that has at most 32 bits.
     Integer(i64),
+    Long(i64),
     Float(f32),
     Double(f64),
     /// The unscaled value's digits, with their sign, and the scale.
@@ -40,24 +47,104 @@ pub enum Value {
 }
 
 impl Value {
-    /// A literal of the value's own type.
-    pub(super) fn write(&self, syntax: Syntax, out: &mut String) -> Result<()> {
-        let dialect = syntax.dialect;
+    /// A bare number or a quoted date takes its meaning from what stands beside it, and applications
+    /// rely on that. So a literal has a type of its own only where the plain form fails or misleads.
+    pub(super) fn literal(&self, place: Place, syntax: Syntax) -> Result<String> {
         if syntax.skips_ten_days && self.day().is_some_and(|day| SKIPPED_DAYS.contains(&day)) {
             return Err(unfit(
                 "lies between 5 and 14 October 1582, which this server's calendar lacks",
             ));
         }
-        let literal = match self {
-            Value::Null | Value::Placeholder => "NULL".to_owned(),
-            Value::Boolean(value) => if *value { "TRUE" } else { "FALSE" }.to_owned(),
+        let dialect = syntax.dialect;
+        // Impala puts no DOUBLE into a narrower column. Elsewhere one type lets a batch be merged.
+        let stores_typed =
+            place == Place::Stored && matches!(dialect, Dialect::Hive | Dialect::Spark);
+        match (self, place) {
+            (_, Place::Column) => self.typed(syntax),
+            (_, Place::Command | Place::Constant | Place::Count) => self.constant(place, syntax),
+            (Value::Date(_) | Value::Timestamp(..), _) if time_needs_type(place, dialect) => {
+                self.typed(syntax)
+            }
+            (Value::Long(value), Place::Operand(with)) if widens(*value, with, dialect) => {
+                self.typed(syntax)
+            }
+            // A DOUBLE or DECIMAL column is to get 0.1, not 0.10000000149.
+            (Value::Float(value), _) if stores_typed => {
+                Value::Double(value.to_string().parse().unwrap_or(f64::NAN)).typed(syntax)
+            }
+            (Value::Double(_) | Value::Decimal(..), _) if stores_typed => self.typed(syntax),
+            (Value::Decimal(digits, scale), _) => {
+                let (text, precision, _) = decimal(digits, *scale)?;
+                match text.parse() {
+                    Ok(whole) => Value::Long(whole).literal(place, syntax),
+                    // Old Hive reads these digits as a double.
+                    _ if syntax.values_are_text && precision > DOUBLE_DIGITS => self.typed(syntax),
+                    _ => Ok(text),
+                }
+            }
+            _ => self.plain(syntax)?.map_or_else(|| self.typed(syntax), Ok),
+        }
+    }
+
+    /// A number's digits or a time's text, as Java prints them; `None` if they would not do.
+    fn plain(&self, syntax: Syntax) -> Result<Option<String>> {
+        let dialect = syntax.dialect;
+        Ok(match self {
             // Hive reads the digits before the sign, and these alone do not fit.
-            Value::Integer(i64::MIN) => cast(i64::MIN, "BIGINT"),
+            Value::Long(value) if *value != i64::MIN => Some(value.to_string()),
+            Value::Float(value) if has_digits(f64::from(*value)) => Some(digits(*value, dialect)),
+            Value::Double(value) if has_digits(*value) => Some(digits(*value, dialect)),
+            Value::Decimal(digits, scale) => Some(decimal(digits, *scale)?.0),
+            Value::Date(day) => {
+                let first_year = if syntax.has_date {
+                    1
+                } else {
+                    first_year(dialect)
+                };
+                Some(format!("'{}'", midnight(*day, first_year)?.date()))
+            }
+            Value::Timestamp(second, nanos) => {
+                let whole = moment(*second, 0, first_year(dialect))?;
+                let fraction = format!("{nanos:09}");
+                Some(format!("'{whole}.{:0<1}'", fraction.trim_end_matches('0')))
+            }
+            _ => None,
+        })
+    }
+
+    /// For where the grammar takes no expression.
+    fn constant(&self, place: Place, syntax: Syntax) -> Result<String> {
+        match self {
+            Value::Placeholder => Ok("0".to_owned()),
+            Value::Long(value) => Ok(value.to_string()),
+            Value::Float(value) if place == Place::Count => Ok(value.to_string()),
+            Value::Double(value) if place == Place::Count => Ok(value.to_string()),
+            Value::Text(text) if has_no_literal(text, syntax) => Err(unfit(
+                "holds a quote, a backslash or ${, which cannot be written in this place \
+                 unless spark.sql.parser.escapedStringLiterals is false",
+            )),
+            Value::Text(text) => string_literal(text, syntax),
+            _ => self.plain(syntax)?.map_or_else(|| self.typed(syntax), Ok),
+        }
+    }
+
+    /// A literal of the value's own type.
+    fn typed(&self, syntax: Syntax) -> Result<String> {
+        let dialect = syntax.dialect;
+        Ok(match self {
+            Value::Null | Value::Placeholder => "NULL".to_owned(),
+            Value::Boolean(value) => value.to_string(),
             Value::Integer(value) => value.to_string(),
-            Value::Float(value) => cast(floating(*value, dialect), "FLOAT"),
+            Value::Long(i64::MIN) => cast(i64::MIN, "BIGINT"),
+            Value::Long(value) => format!("CAST({value} AS BIGINT)"),
+            Value::Float(value) => match dialect {
+                Dialect::Trino | Dialect::Postgres => cast(floating(*value, dialect), "REAL"),
+                _ => cast(floating(*value, dialect), "FLOAT"),
+            },
             Value::Double(value) => match dialect {
                 Dialect::Hive if value.is_normal() => format!("{value:e}"),
                 Dialect::Spark if value.is_normal() => format!("{value:e}D"),
+                Dialect::Postgres => cast(floating(*value, dialect), "DOUBLE PRECISION"),
                 _ => cast(floating(*value, dialect), "DOUBLE"),
             },
             Value::Decimal(digits, scale) => {
@@ -70,28 +157,27 @@ impl Value {
             {
                 format!("decode(unhex('{}'), 'UTF-8')", hex::encode(text))
             }
-            Value::Text(text) => {
-                quote(text, out);
-                return Ok(());
-            }
-            Value::Bytes(bytes) => {
-                let text = format!("unhex('{}')", hex::encode(bytes));
-                match dialect {
-                    Dialect::Impala if syntax.has_binary => format!("CAST({text} AS BINARY)"),
-                    _ => text,
-                }
-            }
+            Value::Text(text) => string_literal(text, syntax)?,
+            Value::Bytes(bytes) => binary(&hex::encode(bytes), syntax),
             Value::Date(day) if syntax.has_date => format!("DATE '{}'", midnight(*day, 1)?.date()),
             Value::Date(day) => cast(midnight(*day, first_year(dialect))?, "TIMESTAMP"),
             Value::Timestamp(second, nanos) => {
-                cast(moment(*second, *nanos, first_year(dialect))?, "TIMESTAMP")
+                let moment = moment(*second, *nanos, first_year(dialect))?;
+                match dialect {
+                    _ if dialect.is_standard() => format!("TIMESTAMP '{moment}'"),
+                    _ if syntax.has_timestamp_ntz => cast(moment, "TIMESTAMP_NTZ"),
+                    _ => cast(moment, "TIMESTAMP"),
+                }
+            }
+            Value::Array(items) if dialect.is_standard() => {
+                format!("ARRAY[{}]", list(items, syntax)?)
             }
             Value::Months(_) | Value::Duration(..) | Value::Array(_) | Value::Map(_)
-                if dialect == Dialect::Impala =>
+                if !matches!(dialect, Dialect::Hive | Dialect::Spark) =>
             {
-                return Err(unfit(
-                    "is an interval, array or map, for which Impala has no literal",
-                ));
+                return Err(unfit(format!(
+                    "is an interval, array or map, for which the driver has no literal on {dialect:?}"
+                )));
             }
             Value::Months(months) => {
                 let (sign, months) = (sign(*months < 0), months.unsigned_abs());
@@ -102,29 +188,9 @@ impl Value {
                 )
             }
             Value::Duration(seconds, nanos) => duration(*seconds, *nanos),
-            Value::Array(items) => return call("array", items, syntax, out),
-            Value::Map(items) => return call("map", items, syntax, out),
-        };
-        *out += &literal;
-        Ok(())
-    }
-
-    /// For where the grammar takes only a plain number or string, as after LIMIT or in a PARTITION.
-    pub(super) fn write_plain(&self, syntax: Syntax, out: &mut String) -> Result<()> {
-        *out += &match self {
-            Value::Placeholder => "0".to_owned(),
-            Value::Float(value) if value.is_finite() => value.to_string(),
-            Value::Double(value) if value.is_finite() => value.to_string(),
-            Value::Decimal(digits, scale) => decimal(digits, *scale)?.0,
-            Value::Date(day) => format!("'{}'", midnight(*day, 1)?.date()),
-            Value::Timestamp(second, nanos) => format!("'{}'", moment(*second, *nanos, 1)?),
-            Value::Text(text) => {
-                quote(text, out);
-                return Ok(());
-            }
-            _ => return self.write(syntax, out),
-        };
-        Ok(())
+            Value::Array(items) => format!("array({})", list(items, syntax)?),
+            Value::Map(items) => format!("map({})", list(items, syntax)?),
+        })
     }
 
     fn day(&self) -> Option<i64> {
@@ -133,6 +199,33 @@ impl Value {
             Value::Timestamp(second, _) => Some(second.div_euclid(86_400)),
             _ => None,
         }
+    }
+}
+
+fn time_needs_type(place: Place, dialect: Dialect) -> bool {
+    match (place, dialect) {
+        // They never take a string for a time.
+        (_, Dialect::Trino | Dialect::Flink) => true,
+        // Spark stores no string in a column of another type, but adds an interval to one.
+        (Place::Stored, Dialect::Spark) => true,
+        (Place::Operand(with), Dialect::Spark) if with.is_before_interval => false,
+        (Place::Operand(with), _) => !with.is_indirect,
+        _ => false,
+    }
+}
+
+/// Digits that fit 32 bits are read as an INT, and arithmetic on those overflows.
+fn widens(value: i64, with: Arithmetic, dialect: Dialect) -> bool {
+    let days = with
+        .term_factor
+        .map(|factor| factor.saturating_mul(value.unsigned_abs()));
+    match dialect {
+        _ if with.needs_int => false,
+        // It widens each result itself.
+        Dialect::Impala => false,
+        // They add an INT to a date, and no BIGINT.
+        Dialect::Spark | Dialect::Postgres => days.is_none_or(|days| days > MOST_DAYS),
+        _ => true,
     }
 }
 
@@ -152,28 +245,53 @@ fn sign(negative: bool) -> &'static str {
     if negative { "-" } else { "" }
 }
 
-fn cast(text: impl std::fmt::Display, kind: &str) -> String {
+fn cast(text: impl Display, kind: &str) -> String {
     format!("CAST('{text}' AS {kind})")
 }
 
-fn call(function: &str, items: &[Value], syntax: Syntax, out: &mut String) -> Result<()> {
-    *out += function;
-    out.push('(');
-    for (at, item) in items.iter().enumerate() {
-        if at > 0 {
-            *out += ", ";
-        }
-        item.write(syntax, out)?;
+/// A nested value has nothing beside it to take a type from.
+fn list(items: &[Value], syntax: Syntax) -> Result<String> {
+    let items = items.iter().map(|item| item.literal(Place::Column, syntax));
+    Ok(items.collect::<Result<Vec<_>>>()?.join(", "))
+}
+
+fn binary(hex: &str, syntax: Syntax) -> String {
+    match syntax.dialect {
+        Dialect::Impala if syntax.has_binary => format!("CAST(unhex('{hex}') AS BINARY)"),
+        Dialect::Postgres => format!(r"CAST(E'\\x{hex}' AS BYTEA)"),
+        Dialect::Trino => format!("CAST(X'{hex}' AS VARBINARY)"),
+        Dialect::Flink => format!("CAST(X'{hex}' AS BYTES)"),
+        _ => format!("unhex('{hex}')"),
     }
-    out.push(')');
-    Ok(())
 }
 
 fn floating(value: impl LowerExp, dialect: Dialect) -> String {
     let text = format!("{value:e}");
     match dialect {
         Dialect::Impala => text.to_lowercase(),
-        Dialect::Hive | Dialect::Spark => text.replace("inf", "Infinity"),
+        _ => text.replace("inf", "Infinity"),
+    }
+}
+
+/// Bare digits would lose the sign of a zero, and servers refuse them for a subnormal.
+fn has_digits(value: f64) -> bool {
+    value.is_normal() || value.to_bits() == 0
+}
+
+/// Hive and Spark read an exponent as a double, and other fractions as decimals. Impala reads both
+/// as decimals, and its rows are merged only where they have no exponent.
+fn digits<F: Display + LowerExp + Copy + Into<f64>>(value: F, dialect: Dialect) -> String {
+    let with_point = |text: &str| format!("{text}{}", if text.contains('.') { "" } else { ".0" });
+    let without_exponent = match dialect {
+        Dialect::Impala => 1e-20..1e18,
+        _ => 1e-3..1e7,
+    };
+    let size = value.into().abs();
+    match format!("{value:e}").split_once('e') {
+        Some((mantissa, exponent)) if size != 0.0 && !without_exponent.contains(&size) => {
+            format!("{}E{exponent}", with_point(mantissa))
+        }
+        _ => with_point(&value.to_string()),
     }
 }
 
@@ -252,10 +370,8 @@ mod tests {
     use super::*;
 
     fn written(value: Value, syntax: Syntax) -> String {
-        let mut out = String::new();
-        value
-            .write(syntax, &mut out)
-            .map_or_else(|error| error.message, |()| out)
+        let literal = value.literal(Place::Column, syntax);
+        literal.unwrap_or_else(|error| error.message)
     }
 
     #[test]

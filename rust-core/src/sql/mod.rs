@@ -9,6 +9,7 @@ mod insert;
 mod lexer;
 mod literal;
 mod merge;
+mod place;
 mod script;
 mod shape;
 mod statement;
@@ -27,7 +28,9 @@ pub use merge::{Group, merge_batch};
 pub use script::split_script;
 pub use shape::shape;
 pub use statement::{Effect, LONGEST_STATEMENT, Statement};
-pub use strings::{quote, quote_name, quote_name_for_any};
+pub use strings::{
+    quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
+};
 pub use syntax::Syntax;
 
 use crate::error::{Error, Kind};

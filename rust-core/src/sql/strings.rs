@@ -2,10 +2,45 @@
 
 use std::fmt::Write;
 
-use super::{Dialect, bad_sql};
+use super::{Dialect, Syntax, bad_sql};
 use crate::error::{Error, Kind, Result};
 
-/// A literal that every dialect reads as exactly `text`.
+/// What this server reads as exactly `text`. It is an expression where no literal would be.
+pub fn string_literal(text: &str, syntax: Syntax) -> Result<String> {
+    let doubled = || text.replace('\'', "''");
+    Ok(match syntax.dialect {
+        Dialect::Unknown => return Err(unknown_dialect()),
+        Dialect::Postgres if text.contains('\0') => {
+            let message = "holds a NUL, which PostgreSQL's text cannot";
+            return Err(Error::new(Kind::Data, message));
+        }
+        // This form means the same whatever `standard_conforming_strings` is.
+        Dialect::Postgres if text.contains('\\') => {
+            format!("E'{}'", doubled().replace('\\', r"\\"))
+        }
+        Dialect::Postgres | Dialect::Trino | Dialect::Flink => format!("'{}'", doubled()),
+        _ if has_no_literal(text, syntax) => format!("CAST(X'{}' AS STRING)", hex::encode(text)),
+        _ if syntax.may_ignore_escapes => format!("'{text}'"),
+        _ => {
+            let mut literal = String::with_capacity(text.len() + 2);
+            quote(text, &mut literal);
+            literal
+        }
+    })
+}
+
+pub(super) fn has_no_literal(text: &str, syntax: Syntax) -> bool {
+    syntax.may_ignore_escapes && (text.contains(['\\', '\'']) || text.contains("${"))
+}
+
+pub(super) fn unknown_dialect() -> Error {
+    let message = "No value can be written safely for this Kyuubi engine, since the driver does not \
+        know how it reads literals. It knows Spark, Hive, Impala, Trino, Flink and PostgreSQL, by the \
+        name that kyuubi.server.info.provider=ENGINE reports. For another, send SQL without parameters";
+    Error::new(Kind::Unsupported, message)
+}
+
+/// A literal that Hive, Spark and Impala read as exactly `text`.
 ///
 /// A doubled quote is no escape on these servers, and `${` is substituted even inside a literal.
 pub fn quote(text: &str, out: &mut String) {
@@ -54,46 +89,70 @@ pub fn unquote(token: &str) -> String {
     value + rest
 }
 
-/// A name that stays a name. One that is already in backticks is taken as written.
+/// A name that stays a name. One that is already quoted is taken as written.
 pub fn quote_name(name: &str, dialect: Dialect) -> Result<String> {
-    let name = without_backticks(name);
+    let quote = dialect.identifier_quote();
+    let name = quote.map_or(name, |quote| without_quotes(name, quote));
     let is_inexpressible = match dialect {
         Dialect::Impala => name.contains(['`', '\\']),
         Dialect::Hive | Dialect::Spark => name.contains("${"),
+        Dialect::Trino | Dialect::Flink | Dialect::Postgres => name.contains('\0'),
+        Dialect::Unknown => !is_word(name),
     };
     if name.is_empty() || is_inexpressible {
         return Err(bad_sql(format!(
             "The name '{name}' cannot be written in this server's SQL"
         )));
     }
-    Ok(in_backticks(name))
+    Ok(quote.map_or_else(|| name.to_owned(), |quote| in_quotes(name, quote)))
 }
 
-/// As [`quote_name`], where the server is not known. Unless `always`, a plain word stays as it is.
+/// As [`quote_name`], but unless `always`, a plain word stays as it is.
+pub fn quote_name_if_needed(name: &str, always: bool, dialect: Dialect) -> Result<String> {
+    match dialect {
+        Dialect::Hive | Dialect::Spark | Dialect::Impala => quote_name_for_any(name, always),
+        _ if is_word(name) && !always => Ok(name.to_owned()),
+        _ => quote_name(name, dialect),
+    }
+}
+
+/// The name that a word or a quoted name stands for.
+pub fn unquote_name(token: &str) -> String {
+    match token.chars().next().filter(|c| matches!(c, '"' | '`')) {
+        Some(quote) => token[1..token.len() - 1].replace(&format!("{quote}{quote}"), &token[..1]),
+        None => token.to_owned(),
+    }
+}
+
+/// As [`quote_name_if_needed`], for any of Hive, Spark and Impala.
 pub fn quote_name_for_any(name: &str, always: bool) -> Result<String> {
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_word && !always {
+    if is_word(name) && !always {
         return Ok(name.to_owned());
     }
     // Inside backticks, Impala reads a backslash as an escape and the others expand variables.
-    let bare = without_backticks(name);
+    let bare = without_quotes(name, '`');
     if bare.is_empty() || bare.contains(['\\', '\0']) || bare.contains("${") {
         let message = format!("The name '{name}' cannot be quoted safely");
         return Err(Error::new(Kind::BadValue, message));
     }
-    Ok(in_backticks(bare))
+    Ok(in_quotes(bare, '`'))
 }
 
-fn without_backticks(name: &str) -> &str {
+fn is_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn without_quotes(name: &str, quote: char) -> &str {
     let bare = name
-        .strip_prefix('`')
-        .and_then(|name| name.strip_suffix('`'));
-    bare.filter(|bare| !bare.contains('`')).unwrap_or(name)
+        .strip_prefix(quote)
+        .and_then(|name| name.strip_suffix(quote));
+    bare.filter(|bare| !bare.contains(quote)).unwrap_or(name)
 }
 
-fn in_backticks(name: &str) -> String {
-    format!("`{}`", name.replace('`', "``"))
+fn in_quotes(name: &str, quote: char) -> String {
+    let inner = name.replace(quote, &format!("{quote}{quote}"));
+    format!("{quote}{inner}{quote}")
 }
 
 #[cfg(test)]
@@ -130,6 +189,11 @@ mod tests {
             prop_assert!(!has_variable);
             prop_assert_eq!(&unquote(&literal), &text);
             for dialect in [Dialect::Hive, Dialect::Spark, Dialect::Impala] {
+                let kinds: Vec<_> = tokens(&literal, dialect).map(|token| token.kind).collect();
+                prop_assert_eq!(kinds, [TokenKind::String]);
+            }
+            for dialect in [Dialect::Trino, Dialect::Flink, Dialect::Postgres] {
+                let literal = string_literal(&text.replace('\0', ""), Syntax::current(dialect)).unwrap();
                 let kinds: Vec<_> = tokens(&literal, dialect).map(|token| token.kind).collect();
                 prop_assert_eq!(kinds, [TokenKind::String]);
             }

@@ -13,6 +13,10 @@ pub struct Syntax {
     pub text_goes_into_xml: bool,
     /// Whether the calendar lacks 5 to 14 October 1582.
     pub skips_ten_days: bool,
+    /// Whether Spark has `TIMESTAMP_NTZ`, which no session's zone shifts.
+    pub has_timestamp_ntz: bool,
+    /// Whether a string's escapes may be left as they stand, as `escapedStringLiterals` has Spark do.
+    pub may_ignore_escapes: bool,
 }
 
 impl Syntax {
@@ -24,6 +28,8 @@ impl Syntax {
             values_are_text: false,
             text_goes_into_xml: false,
             skips_ten_days: false,
+            has_timestamp_ntz: matches!(dialect, Dialect::Spark),
+            may_ignore_escapes: false,
         }
     }
 }

@@ -45,7 +45,8 @@ pub async fn discover(
         let nodes = read(
             settings,
             &path,
-            |name| name.starts_with("serverUri="),
+            // The second is Kyuubi's, up to 1.8.0.
+            |name| name.starts_with("serverUri=") || name.starts_with("serviceUri="),
             context,
         )
         .await?;

@@ -18,6 +18,8 @@ crate::natives! {
     fn delegation_token(connection: jlong, owner_and_renewer: jchar[]) -> jlong;
     fn update_token(connection: jlong, token: jchar[], renew: jboolean) -> jlong;
     fn native_sql(connection: jlong, sql: jchar[]) -> jlong;
+    fn enquote_literal(connection: jlong, text: jchar[]) -> jlong;
+    fn enquote_name(connection: jlong, name: jchar[], always: jboolean) -> jchar[];
 }
 
 fn schema<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jlong> {
@@ -50,6 +52,30 @@ fn set_catalog<'l>(
     Ok(silent_job(
         handles::connection(connection)?.set_catalog(name),
     ))
+}
+
+fn enquote_literal<'l>(
+    env: &mut Env<'l>,
+    _: JClass<'l>,
+    connection: jlong,
+    text: JCharArray<'l>,
+) -> Result<jlong> {
+    let text = Reader::new(env, &text)?.text()?;
+    Ok(text_job(
+        handles::connection(connection)?.quote_literal(text),
+    ))
+}
+
+fn enquote_name<'l>(
+    env: &mut Env<'l>,
+    _: JClass<'l>,
+    connection: jlong,
+    name: JCharArray<'l>,
+    always: jboolean,
+) -> Result<JCharArray<'l>> {
+    let name = Reader::new(env, &name)?.text()?;
+    let quoted = handles::connection(connection)?.quote_name(&name, always)?;
+    Ok(Writer::default().text(&quoted).to_java(env)?)
 }
 
 fn client_info<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<JCharArray<'l>> {

@@ -34,6 +34,7 @@ fn tagged(tag: i32, packet: &mut Reader) -> Result<Value> {
         12 => Value::Duration(packet.long()?, packet.int()? as u32),
         13 => Value::Array(items(packet)?),
         14 => Value::Map(items(packet)?),
+        15 => Value::Long(packet.long()?),
         _ => return Err(Error::new(Kind::Internal, format!("A value has the tag {tag}")).into()),
     })
 }

@@ -32,22 +32,30 @@ impl Server {
     pub fn catalog_habits(self) -> Habits {
         let is_spark = self.dialect() == Dialect::Spark;
         Habits {
-            has_catalogs: self == Kyuubi,
+            has_catalogs: self.catalog_query().is_some(),
             may_have_keys: self != OldImpala,
-            stores_lower_case: !is_spark,
+            stores_lower_case: matches!(
+                self.dialect(),
+                Dialect::Hive | Dialect::Impala | Dialect::Trino
+            ),
             repeats_functions: is_spark,
         }
     }
 
     /// Hive has a setting for it.
     pub fn always_sorts_nulls_high(self) -> bool {
-        self.is_impala()
+        matches!(self.dialect(), Dialect::Impala | Dialect::Postgres)
+    }
+
+    /// Whether a name in quotes differs from the same name in another case.
+    pub fn quoted_names_keep_case(self) -> bool {
+        matches!(self.dialect(), Dialect::Postgres | Dialect::Flink)
     }
 
     /// All but Kyuubi are known to finish a listing before they give its handle.
     pub fn listing_expected(self) -> Expected {
-        if self == Kyuubi {
-            Expected::Rows
+        if self.is_kyuubi() {
+            Expected::Listing
         } else {
             Expected::FinishedRows
         }
@@ -60,7 +68,7 @@ impl Server {
             Hive => Some("Apache Hive"),
             Spark => Some("Spark SQL"),
             OldImpala | Impala => Some("Impala"),
-            OldHive | Kyuubi => None,
+            OldHive | Kyuubi(_) => None,
         }
     }
 
@@ -68,12 +76,14 @@ impl Server {
         use Feature::*;
         use Support::{Always, Never, Since};
         match (feature, self) {
-            (DropColumn, OldImpala | Impala) => Always,
+            (DropColumn, OldImpala | Impala | Kyuubi(Dialect::Impala)) => Always,
+            (KeywordList, Kyuubi(_)) => Never,
+            (_, Kyuubi(Dialect::Postgres | Dialect::Trino)) => Always,
             (NotNull | OrderByUnrelated, Hive) => Since(3, 0),
             (KeywordList, Hive) => Since(3, 1),
             (QuantifiedSubqueries, Hive) => Since(4, 0),
             (DropColumn | NotNull | KeywordList | QuantifiedSubqueries, _) => Never,
-            (Grants, Spark | Kyuubi) => Never,
+            (Grants, Spark | Kyuubi(_)) => Never,
             (UnionDistinct, OldHive) => Since(1, 2),
             (OrderByUnrelated, OldHive) => Never,
             (ScalarSubqueries, OldHive) => Since(2, 2),
@@ -92,6 +102,10 @@ impl Server {
                 "ANTI,CLUSTER,DATABASE,DISTRIBUTE,DIV,IF,ILIKE,LIMIT,MINUS,OFFSET,OVERWRITE,PIVOT,\
                  REGEXP,RLIKE,SEMI,SORT,UNPIVOT"
             }
+            Dialect::Postgres => {
+                "ANALYSE,ANALYZE,CONCURRENTLY,DO,FREEZE,ILIKE,ISNULL,LIMIT,NOTNULL,OFFSET,RETURNING,VARIADIC,VERBOSE"
+            }
+            Dialect::Trino | Dialect::Flink | Dialect::Unknown => "LIMIT,OFFSET",
             Dialect::Impala => {
                 "AGGREGATE,ANALYTIC,ANTI,AVRO,CACHED,CHANGE,CLASS,COLUMNS,COMMENT,COMPUTE,DATABASE,\
                  DATABASES,DATETIME,DELIMITED,DIV,ESCAPED,EXPLAIN,EXTENDED,FIELDS,FILEFORMAT,FILES,\

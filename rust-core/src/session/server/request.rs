@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
+use super::Server;
 use crate::session::Session;
-use crate::sql::{Statement, without_block_comments};
+use crate::sql::{
+    Dialect, Statement, Token, TokenKind, tokens, unquote_name, without_block_comments,
+};
 use crate::wire::{ExecuteStatement, Map};
 
 /// What holds for one statement only.
@@ -29,7 +32,11 @@ impl Session {
         if statement.unoptimized {
             overlay.insert("hive.cbo.enable".to_owned(), "false".to_owned());
         }
-        let sql = if self.server.reads_block_comments() || statement.is_command {
+        self.ignores_escapes.forget_if_changed_by(statement);
+        let sql = if let Some(catalog) = self.catalog_without_sql(statement) {
+            overlay.insert("kyuubi.operation.set.current.catalog".to_owned(), catalog);
+            "_SET_CATALOG".to_owned()
+        } else if self.server.reads_block_comments() || statement.is_command {
             statement.text.clone()
         } else {
             without_block_comments(&statement.text, self.server.dialect())
@@ -40,6 +47,25 @@ impl Session {
             overlay,
             run_async: true,
             timeout_seconds: own.timeout.map_or(0, |timeout| timeout.as_secs() as i64),
+        }
+    }
+
+    /// Trino has no `SET CATALOG`, but Kyuubi has an operation for it. The statement stands for
+    /// that operation, so that a new session can repeat it.
+    fn catalog_without_sql(&self, statement: &Statement) -> Option<String> {
+        if self.server != Server::Kyuubi(Dialect::Trino) || !statement.is_command {
+            return None;
+        }
+        let code = tokens(&statement.text, Dialect::Trino).filter(Token::is_code);
+        match Vec::from_iter(code)[..] {
+            [set, catalog, name]
+                if set.is_word("SET")
+                    && catalog.is_word("CATALOG")
+                    && matches!(name.kind, TokenKind::Word | TokenKind::QuotedName) =>
+            {
+                Some(unquote_name(name.text))
+            }
+            _ => None,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What depends on the server's version, which costs a call the first time.
 
+use std::sync::Arc;
+
 use super::Server;
 use crate::error::Result;
 use crate::session::Session;
-use crate::sql::Syntax;
+use crate::sql::{Dialect, Syntax};
 use crate::wire::info;
 
 impl Session {
@@ -22,20 +24,24 @@ impl Session {
         Ok(major_and_minor(self.version().await?).is_none_or(|own| own >= (major, minor)))
     }
 
-    pub async fn syntax(&self) -> Result<Syntax> {
+    pub async fn syntax(self: &Arc<Self>) -> Result<Syntax> {
         let mut syntax = Syntax::current(self.server.dialect());
-        match self.server {
-            Server::OldHive | Server::Hive => {
+        match syntax.dialect {
+            Dialect::Hive => {
                 let is_old = self.server == Server::OldHive;
                 syntax.values_are_text = is_old || !self.is_at_least(3, 0).await?;
                 syntax.text_goes_into_xml = is_old || !self.is_at_least(4, 0).await?;
                 syntax.skips_ten_days = is_old || !self.is_at_least(3, 1).await?;
             }
-            Server::OldImpala | Server::Impala => {
+            Dialect::Impala => {
                 syntax.has_date = self.is_at_least(3, 3).await?;
                 syntax.has_binary = self.is_at_least(4, 2).await?;
             }
-            Server::Spark | Server::Kyuubi => {}
+            Dialect::Spark => {
+                syntax.has_timestamp_ntz = self.is_at_least(3, 4).await?;
+                syntax.may_ignore_escapes = self.may_ignore_escapes().await?;
+            }
+            Dialect::Trino | Dialect::Flink | Dialect::Postgres | Dialect::Unknown => {}
         }
         Ok(syntax)
     }

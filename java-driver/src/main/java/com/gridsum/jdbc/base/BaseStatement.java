@@ -3,7 +3,7 @@ package com.gridsum.jdbc.base;
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.SelfWrapper;
 import com.gridsum.jdbc.bridge.ExecutionOptions;
-import com.gridsum.jdbc.bridge.NativeQuoting;
+import com.gridsum.jdbc.bridge.NativeConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,6 +20,8 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
     options.scrollable = resultSetType == ResultSet.TYPE_SCROLL_INSENSITIVE;
     this.poolable = poolable;
   }
+
+  protected abstract NativeConnection core();
 
   protected final void checkOpen() throws SQLException {
     if (isClosed()) {
@@ -234,7 +236,7 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
   // The next three are Java 9's, whose defaults write standard SQL that these servers misread.
 
   public String enquoteLiteral(String text) throws SQLException {
-    return NativeQuoting.literal(Objects.requireNonNull(text));
+    return core().enquoteLiteral(Objects.requireNonNull(text));
   }
 
   public String enquoteNCharLiteral(String text) throws SQLException {
@@ -242,7 +244,7 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
   }
 
   public String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
-    return NativeQuoting.name(Objects.requireNonNull(name), alwaysQuote);
+    return core().enquoteName(Objects.requireNonNull(name), alwaysQuote);
   }
 
   static SQLException noGeneratedKeys() {

@@ -61,7 +61,7 @@ public interface Setters extends PreparedStatement {
 
   @Override
   default void setLong(int index, long value) throws SQLException {
-    bind(index, Parameter.ofInteger(value));
+    bind(index, Parameter.ofLong(value));
   }
 
   @Override

@@ -66,11 +66,10 @@ public final class Values {
       return Parameter.NULL;
     } else if (value instanceof String) {
       return Parameter.ofText((String) value);
-    } else if (value instanceof Integer
-        || value instanceof Long
-        || value instanceof Short
-        || value instanceof Byte) {
-      return Parameter.ofInteger(((Number) value).longValue());
+    } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return Parameter.ofInteger(((Number) value).intValue());
+    } else if (value instanceof Long) {
+      return Parameter.ofLong((Long) value);
     } else if (value instanceof Double) {
       return Parameter.ofDouble((Double) value);
     } else if (value instanceof Float) {

@@ -33,6 +33,10 @@ final class Native {
 
   static native char[] quoteName(char[] name, boolean always) throws SQLException;
 
+  static native long enquoteLiteral(long connection, char[] text) throws SQLException;
+
+  static native char[] enquoteName(long connection, char[] name, boolean always) throws SQLException;
+
   // conf.properties.
 
   static native void loadConf(char[] nameAndBytes) throws SQLException;

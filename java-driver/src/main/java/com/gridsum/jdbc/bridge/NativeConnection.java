@@ -40,6 +40,14 @@ public final class NativeConnection {
     return Wait.forJob(Native.delegationToken(id(), names)).readText();
   }
 
+  public String enquoteLiteral(String text) throws SQLException {
+    return Wait.forJob(Native.enquoteLiteral(id(), packet(text))).readText();
+  }
+
+  public String enquoteName(String name, boolean always) throws SQLException {
+    return new PacketReader(Native.enquoteName(id(), packet(name), always)).readText();
+  }
+
   /** Renews the token, or else cancels it. */
   public void updateToken(String token, boolean renew) throws SQLException {
     Wait.forJob(Native.updateToken(id(), packet(token), renew));

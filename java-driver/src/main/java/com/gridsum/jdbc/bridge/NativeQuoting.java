@@ -2,7 +2,7 @@ package com.gridsum.jdbc.bridge;
 
 import java.sql.SQLException;
 
-/** Literals and names for SQL that the caller puts together. They hold on every server. */
+/** Literals and names for Hive, Spark and Impala, where there is no connection to ask. */
 public final class NativeQuoting {
   private NativeQuoting() {}
 

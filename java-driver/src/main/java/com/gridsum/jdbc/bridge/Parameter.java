@@ -27,8 +27,12 @@ public final class Parameter {
     return new Parameter(tagged(2).writeFlag(value));
   }
 
-  public static Parameter ofInteger(long value) {
+  public static Parameter ofInteger(int value) {
     return new Parameter(tagged(3).writeLong(value));
+  }
+
+  public static Parameter ofLong(long value) {
+    return new Parameter(tagged(15).writeLong(value));
   }
 
   public static Parameter ofFloat(float value) {

@@ -68,8 +68,8 @@ public abstract class SqlMetaData extends LimitsMetaData {
   }
 
   @Override
-  public String getIdentifierQuoteString() {
-    return "`";
+  public String getIdentifierQuoteString() throws SQLException {
+    return text(Fact.IDENTIFIER_QUOTE);
   }
 
   @Override
@@ -89,7 +89,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean storesLowerCaseQuotedIdentifiers() throws SQLException {
-    return holds(Fact.STORES_LOWER_CASE);
+    return holds(Fact.STORES_LOWER_CASE) && !holds(Fact.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override
@@ -99,7 +99,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean storesMixedCaseQuotedIdentifiers() throws SQLException {
-    return !holds(Fact.STORES_LOWER_CASE);
+    return !holds(Fact.STORES_LOWER_CASE) && !holds(Fact.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override
@@ -118,8 +118,8 @@ public abstract class SqlMetaData extends LimitsMetaData {
   }
 
   @Override
-  public boolean supportsMixedCaseQuotedIdentifiers() {
-    return false;
+  public boolean supportsMixedCaseQuotedIdentifiers() throws SQLException {
+    return holds(Fact.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override

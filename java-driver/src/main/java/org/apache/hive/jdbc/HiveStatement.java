@@ -4,6 +4,7 @@ import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.Warnings;
 import com.gridsum.jdbc.base.BaseStatement;
 import com.gridsum.jdbc.bridge.NativeCatalog;
+import com.gridsum.jdbc.bridge.NativeConnection;
 import com.gridsum.jdbc.bridge.NativeExecution;
 import com.gridsum.jdbc.bridge.Outcome;
 import com.gridsum.jdbc.bridge.Parameter;
@@ -362,6 +363,11 @@ public class HiveStatement extends BaseStatement {
   public void clearWarnings() throws SQLException {
     checkOpen();
     warnings.clear();
+  }
+
+  @Override
+  protected final NativeConnection core() {
+    return connection.core;
   }
 
   @Override
