@@ -175,7 +175,10 @@ impl Connection {
             None => Session::open_or_explain(endpoint, context).await,
             Some(_) => Session::open(endpoint, context).await,
         };
-        let session = Arc::new(opened.map_err(|error| self.refusal(endpoint, error))?);
+        let launched = async { Arc::new(opened?).await_engine().await };
+        let session = launched
+            .await
+            .map_err(|error| self.refusal(endpoint, error))?;
         if let Some(statements) = state {
             self.replay(&session, statements).await?;
         }

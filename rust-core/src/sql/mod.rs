@@ -9,6 +9,7 @@ mod insert;
 mod lexer;
 mod literal;
 mod merge;
+mod place;
 mod script;
 mod shape;
 mod statement;
@@ -28,7 +29,9 @@ pub use merge::{Group, merge_inserts};
 pub use script::{split_script, split_statements};
 pub use shape::shape;
 pub use statement::{Effect, LONGEST_STATEMENT, Statement, check_length};
-pub use strings::{quote, quote_name, quote_name_for_any};
+pub use strings::{
+    quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
+};
 pub use syntax::Syntax;
 pub use target::{Partitioning, Target};
 
