@@ -45,7 +45,8 @@ pub fn row(row: &mut Row, source: Source, habits: Habits) {
 }
 
 fn column(row: &mut Row) {
-    if *row.get("DATA_TYPE") == Cell::Null && *row.get("TYPE_NAME") != Cell::Null {
+    let lacks = |label| *row.get(label) == Cell::Null;
+    if lacks("DATA_TYPE") && lacks("NULLABLE") && !lacks("IS_NULLABLE") {
         standard_column(row);
     } else {
         column_type(row);

@@ -109,7 +109,8 @@ impl Run {
             .await
         {
             Ok(operation) => self.follow(&operation, statement).await,
-            Err(error) => Err(error),
+            Err(error) if is_write => Err(error),
+            Err(error) => Err(session.of_harmless_request(error)),
         };
         match begun {
             Ok(begun) => {

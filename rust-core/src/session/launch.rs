@@ -80,7 +80,7 @@ impl Session {
             let ended = timeout(LOG_INTERVAL, &mut end).await;
             // The launch's own outcome says more than a failure to read its log.
             for line in launch.log(false, LOG_LINES).await.unwrap_or_default() {
-                log::info!("Kyuubi: {}", secrets.blanked_text(line));
+                log::debug!("Kyuubi: {}", secrets.blanked_text(line));
             }
             if let Ok(ended) = ended {
                 let failed = |why: &str| format!("Kyuubi could not launch the engine: {why}");

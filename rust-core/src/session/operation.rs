@@ -12,7 +12,9 @@ use super::turn::Turn;
 use super::{QUEUE_PATIENCE, Session, call_aside, verdict};
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
-use crate::wire::{Call, CancelOperation, GetOperationStatus, OperationHandle, Started};
+use crate::wire::{
+    Call, CancelOperation, ExecuteStatement, GetOperationStatus, OperationHandle, Started,
+};
 
 /// Dropping it closes it.
 pub struct Operation {
@@ -68,7 +70,12 @@ impl Session {
         let (pending, _) = awaited.waiting.insert((self.link.call(request), turn));
         let answer = pending.answer().await;
         let turn = awaited.waiting.take().map(|(_, turn)| turn);
-        let operation = Arc::new(Operation::new(self, answer?.reply, requested)?);
+        let operation = Arc::new(match Operation::new(self, answer?.reply, requested) {
+            Err(error) if C::METHOD != ExecuteStatement::METHOD => {
+                return Err(self.of_harmless_request(error));
+            }
+            operation => operation?,
+        });
         *operation.turn.lock() = turn;
         keep(&operation);
         Ok(operation)

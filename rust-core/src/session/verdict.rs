@@ -60,6 +60,15 @@ impl Session {
         error
     }
 
+    /// For a request that changes nothing outside the session. An engine that died before it gave
+    /// a handle has left no trace of it.
+    pub fn of_harmless_request(&self, error: Error) -> Error {
+        if self.server.is_kyuubi() && error.kind == Kind::Broken && self.link.ending().is_none() {
+            return error.into_kind(Kind::NeverRan);
+        }
+        error
+    }
+
     /// A query that ended with its session did not fail: it was cut short, as by a broken link.
     pub fn of_query_that_died(&self, error: Error) -> Error {
         if self.is_forgotten() || starts_with_any(&error, DIED_WITH_SESSION) {

@@ -111,6 +111,7 @@ mod tests {
             "insert into t values («DATE '1970-01-01'», f(«'1970-01-01'»)), («DATE '1970-01-01'», 1)",
             "update t set d = «DATE '1970-01-01'» where s = «'1970-01-01'»",
             "select «'1970-01-01'» + interval 1 day, «DATE '1970-01-01'» + 1",
+            "select interval 1 day + «'1970-01-01'»",
         ] {
             assert_bound(Dialect::Spark, &Value::Date(0), sql);
         }
@@ -124,8 +125,9 @@ mod tests {
     #[test]
     fn a_long_is_widened_where_an_int_could_overflow() {
         for sql in [
-            "select «CAST(7 AS BIGINT)» * n, n + «CAST(7 AS BIGINT)», nvl(«CAST(7 AS BIGINT)», 0) * n",
+            "select «CAST(7 AS BIGINT)» * n, d + «7», nvl(«CAST(7 AS BIGINT)», 0) * n",
             "select substr(s, («7» + 1) * 2), a[ «7» - 1], round(«CAST(7 AS BIGINT)» * n, «7» + 1)",
+            "select 2147483647 + «CAST(7 AS BIGINT)»",
             "select n = «7», n / «7» from t limit «7», «7»",
         ] {
             assert_bound(Dialect::Hive, &Value::Long(7), sql);

@@ -208,7 +208,7 @@ fn time_needs_type(place: Place, dialect: Dialect) -> bool {
         (_, Dialect::Trino | Dialect::Flink) => true,
         // Spark stores no string in a column of another type, but adds an interval to one.
         (Place::Stored, Dialect::Spark) => true,
-        (Place::Operand(with), Dialect::Spark) if with.is_before_interval => false,
+        (Place::Operand(with), Dialect::Spark) if with.is_with_interval => false,
         (Place::Operand(with), _) => !with.is_indirect,
         _ => false,
     }
@@ -223,9 +223,8 @@ fn widens(value: i64, with: Arithmetic, dialect: Dialect) -> bool {
         _ if with.needs_int => false,
         // It widens each result itself.
         Dialect::Impala => false,
-        // They add an INT to a date, and no BIGINT.
-        Dialect::Spark | Dialect::Postgres => days.is_none_or(|days| days > MOST_DAYS),
-        _ => true,
+        // An INT can be added to a date, and a BIGINT cannot.
+        _ => days.is_none_or(|days| days > MOST_DAYS),
     }
 }
 

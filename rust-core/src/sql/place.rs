@@ -44,7 +44,7 @@ pub(super) enum Place {
 pub(super) struct Arithmetic {
     /// Whether the result goes where a BIGINT is refused.
     pub needs_int: bool,
-    pub is_before_interval: bool,
+    pub is_with_interval: bool,
     /// Whether it reaches the operator through a function such as `coalesce`.
     pub is_indirect: bool,
     /// If it is a term of a sum, and so may count a date's days: the constants that multiply it.
@@ -208,11 +208,18 @@ impl Scope {
         let (left, right) = (before(code, first), code.get(last + 1));
         (is_one_of(left, "+-*") || is_one_of(right, "+-*")).then(|| Arithmetic {
             needs_int: self.needs_int,
-            is_before_interval: is_listed(code.get(last + 2), "INTERVAL"),
+            is_with_interval: is_listed(code.get(last + 2), "INTERVAL")
+                || follows_interval(code, first),
             is_indirect,
             term_factor: term_factor(code, first, last),
         })
     }
+}
+
+/// As in `INTERVAL 1 DAY + ?` and `INTERVAL '1 2' DAY TO HOUR + ?`.
+fn follows_interval(code: &[Token<'_>], at: usize) -> bool {
+    let starts = |back| is_listed(at.checked_sub(back).map(|at| &code[at]), "INTERVAL");
+    is_one_of(before(code, at), "+") && (starts(4) || starts(6))
 }
 
 fn term_factor(code: &[Token<'_>], mut first: usize, mut last: usize) -> Option<u64> {
@@ -225,7 +232,13 @@ fn term_factor(code: &[Token<'_>], mut first: usize, mut last: usize) -> Option<
         factor = factor.checked_mul(code.get(last + 2)?.text.parse().ok()?)?;
         last += 2;
     }
-    (is_one_of(before(code, first), "+-") || is_one_of(code.get(last + 1), "+-")).then_some(factor)
+    // No date is eight digits of days away.
+    let is_large = |term: Option<&Token<'_>>| {
+        term.is_some_and(|term| term.text.len() >= 8 && term.text.parse::<u64>().is_ok())
+    };
+    let is_term = is_one_of(before(code, first), "+-") || is_one_of(code.get(last + 1), "+-");
+    let has_large = is_large(before(code, first.saturating_sub(1))) || is_large(code.get(last + 2));
+    (is_term && !has_large).then_some(factor)
 }
 
 /// Whether the marker is all of one item of its clause, but for an alias.

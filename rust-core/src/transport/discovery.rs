@@ -42,14 +42,7 @@ pub async fn discover(
     let path = format!("/{}", namespace.trim_matches('/'));
     let mut found: Vec<Published> = Vec::new();
     if mode == Discovery::All {
-        let nodes = read(
-            settings,
-            &path,
-            // The second is Kyuubi's, up to 1.8.0.
-            |name| name.starts_with("serverUri=") || name.starts_with("serviceUri="),
-            context,
-        )
-        .await?;
+        let nodes = read(settings, &path, is_server_node, context).await?;
         found.extend(
             nodes
                 .iter()
@@ -121,6 +114,11 @@ async fn read(
         "ZooKeeper cannot be read: {}",
         failures.join("; ")
     )))
+}
+
+/// Kyuubi up to 1.8.0 uses the second name.
+fn is_server_node(name: &str) -> bool {
+    name.starts_with("serverUri=") || name.starts_with("serviceUri=")
 }
 
 /// The data is `host:port`, or `key=value;key=value`.
@@ -207,6 +205,17 @@ fn endpoint(settings: &Settings, published: &Published) -> Result<Endpoint> {
 mod tests {
     use super::*;
     use crate::settings::Mechanism::Kerberos;
+
+    #[test]
+    fn an_old_kyuubis_node_is_a_server_and_a_lock_is_not() {
+        assert!(is_server_node(
+            "serviceUri=h:10009;version=1.7.3;sequence=0000000001"
+        ));
+        assert!(is_server_node(
+            "serverUri=h:10009;version=1.10.3;sequence=0000000002"
+        ));
+        assert!(!is_server_node("leader"));
+    }
 
     #[test]
     fn a_password_is_used_where_the_server_takes_one_beside_kerberos() {

@@ -35,7 +35,8 @@ final class Native {
 
   static native long enquoteLiteral(long connection, char[] text) throws SQLException;
 
-  static native char[] enquoteName(long connection, char[] name, boolean always) throws SQLException;
+  static native char[] enquoteName(long connection, char[] name, boolean always)
+      throws SQLException;
 
   // conf.properties.
 

@@ -30,6 +30,7 @@ import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -102,6 +103,32 @@ class EveryServerTest {
     @Override
     ServerProcess start() {
       return SparkServer.start();
+    }
+
+    @Test
+    void aTimeInTheSessionsDaylightSavingGapIsStoredAsItIs() throws SQLException {
+      LiteralPlaces places = new LiteralPlaces(statement.getConnection());
+      LocalDateTime inGap = LocalDateTime.of(2021, 3, 14, 2, 30);
+      statement.execute("create table local_times (t timestamp_ntz) using parquet");
+      statement.execute("set spark.sql.session.timeZone=America/New_York");
+      try {
+        places.run("insert into local_times values (?)", inGap);
+        assertEquals(
+            "2021-03-14 02:30:00",
+            places.run("select cast(t as string) from local_times where t = ?", inGap));
+      } finally {
+        statement.execute("set spark.sql.session.timeZone=UTC");
+      }
+    }
+
+    @Test
+    void stringsAreExactWhenEscapesAreTurnedOff() throws SQLException {
+      statement.execute("set spark.sql.parser.escapedStringLiterals=true");
+      try {
+        BoundValues.assertSelectedExactly(statement.getConnection(), new BoundValues(5, 1000), 10);
+      } finally {
+        statement.execute("reset spark.sql.parser.escapedStringLiterals");
+      }
     }
   }
 
@@ -220,6 +247,15 @@ class EveryServerTest {
         }
       }
       BoundValues.assertSelectedExactly(connection, awkward);
+    }
+
+    @Test
+    void aLiteralTakesTheFormThatItsPlaceNeeds() throws SQLException {
+      LiteralPlaces places = new LiteralPlaces(connection);
+      places.assertTimesReadAsTheirNeighbours();
+      places.assertNumbersKeepTheirValue();
+      places.assertConstantsAreTakenWhereNoExpressionIs();
+      places.assertValuesAreStoredInColumnsOfOtherTypes();
     }
 
     @Test

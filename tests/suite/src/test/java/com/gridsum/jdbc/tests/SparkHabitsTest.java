@@ -3,15 +3,12 @@ package com.gridsum.jdbc.tests;
 import static com.gridsum.jdbc.tests.Background.eventually;
 import static com.gridsum.jdbc.tests.Checks.assertFailure;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
-import static com.gridsum.jdbc.tests.Checks.assertUsable;
 import static com.gridsum.jdbc.tests.Checks.column;
 import static com.gridsum.jdbc.tests.Checks.connect;
-import static com.gridsum.jdbc.tests.Checks.count;
 import static com.gridsum.jdbc.tests.Checks.readCounting;
 import static com.gridsum.jdbc.tests.Checks.value;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.Answer;
@@ -29,9 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
-import org.apache.hive.service.rpc.thrift.TExecuteStatementResp;
 import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
 import org.apache.hive.service.rpc.thrift.TFetchResultsResp;
 import org.apache.hive.service.rpc.thrift.TGetInfoReq;
@@ -46,7 +40,6 @@ import org.apache.hive.service.rpc.thrift.TOpenSessionResp;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.hive.service.rpc.thrift.TOperationState;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -64,6 +57,7 @@ class SparkHabitsTest {
       on("select n", Answer.rows(Table.counting(100)).runningFor(A_WHILE));
       on("select '' Result limit 0", Answer.rows(PLACEHOLDER));
       on("create table t", Answer.rows(PLACEHOLDER).runningFor(A_WHILE));
+      on("SET kyuubi.operation.result.format=thrift", Answer.rows(PLACEHOLDER));
       on("call p", Answer.rows(Table.of("Result string").row("done")));
       on("selec", Answer.rows(PLACEHOLDER).thenFailing("[PARSE_SYNTAX_ERROR]", "42601", 0));
     }
@@ -158,59 +152,6 @@ class SparkHabitsTest {
       eventually("no operation is left", () -> spark.openOperations() == 0);
       spark.expireSessions();
       assertFalse(connection.isValid(0));
-    }
-  }
-
-  @Test
-  void kyuubisLaunchDelaysNeitherConnectingNorACancel() throws Exception {
-    CountDownLatch launched = new CountDownLatch(1);
-    Spark launching =
-        new Spark(true) {
-          @Override
-          public TGetInfoResp getInfo(TGetInfoReq request) throws TException {
-            hangUntil(launched);
-            return super.getInfo(request);
-          }
-
-          @Override
-          public TExecuteStatementResp executeStatement(TExecuteStatementReq request)
-              throws TException {
-            hangUntil(launched);
-            return super.executeStatement(request);
-          }
-        };
-    try (ScriptedServer server = ScriptedServer.start(launching);
-        Connection connection = connect(server.url());
-        Statement statement = connection.createStatement()) {
-      Background<Boolean> query = Background.start(() -> statement.execute("select n"));
-      eventually("the query is sent", () -> server.calls().contains("ExecuteStatement"));
-      statement.cancel();
-      query.failure(Checks.CANCELLED);
-
-      launched.countDown();
-      assertUsable(connection);
-      assertEquals(1, count(server.calls(), "OpenSession"));
-      assertFalse(server.requests(TGetOperationStatusReq.class).get(0).isGetProgressUpdate());
-    }
-  }
-
-  @Test
-  void kyuubisArrowFormatIsRefusedWithItsRemedy() throws SQLException {
-    Spark arrow =
-        new Spark(true) {
-          @Override
-          public TGetResultSetMetadataResp getResultSetMetadata(TGetResultSetMetadataReq request)
-              throws TException {
-            TGetResultSetMetadataResp reply = super.getResultSetMetadata(request);
-            reply.getStatus().addToInfoMessages("__kyuubi_operation_result_format__=arrow");
-            return reply;
-          }
-        };
-    try (ScriptedServer server = ScriptedServer.start(arrow);
-        Connection connection = connect(server.url())) {
-      assertSays(
-          "result.format=thrift",
-          assertThrows(SQLException.class, () -> column(connection, "select n")));
     }
   }
 }
