@@ -4,8 +4,8 @@ use bytes::Bytes;
 
 use crate::batch::{Column, Layout, Slice};
 use crate::policy::{Attempts, Journal, Rules};
-use crate::settings::Settings;
-use crate::sql::{self, Dialect, Statement, Syntax, Value};
+use crate::settings::Config;
+use crate::sql::{self, Dialect, ParsedSql, Syntax, Value};
 use crate::wire::{self, Call, Scan, Scanner};
 
 pub fn reply(body: &[u8]) {
@@ -51,13 +51,13 @@ pub fn frames(stream: &[u8]) {
 
 pub fn url(rest: &str) {
     for prefix in ["jdbc:hive2://", "jdbc:impala://"] {
-        if let Ok(settings) = Settings::resolve(&format!("{prefix}{rest}"), &[]) {
-            assert!(settings.shown_url.starts_with(prefix));
+        if let Ok(config) = Config::resolve(&format!("{prefix}{rest}"), &[]) {
+            assert!(config.shown_url.starts_with(prefix));
             drop((
-                settings.shown(),
-                settings.logins(),
-                settings.tls(),
-                settings.backups(1),
+                config.shown(),
+                config.logins(),
+                config.tls(),
+                config.backups(1),
             ));
         }
     }
@@ -89,7 +89,7 @@ pub fn sql(text: &str) {
             sql::Target::of(text, dialect).is_some(),
         ));
         drop((sql::shape(text, dialect), sql::without_rows(text, dialect)));
-        if let Ok(statement) = Statement::parse(text, dialect) {
+        if let Ok(statement) = ParsedSql::parse(text, dialect) {
             Journal::new("d").record(&statement, dialect);
             let groups = sql::merge_inserts(
                 &[statement.clone(), statement],
@@ -123,13 +123,13 @@ pub fn profile(text: &str) {
     let rules = Rules {
         texts: vec!["memory".to_owned()],
         multiple: 2,
-        most_bytes: 1 << 30,
-        most_retries: 3,
+        max_bytes: 1 << 30,
+        max_retries: 3,
     };
     assert!(
         Attempts::default()
             .failed(text, 1 << 20, &rules)
-            .is_none_or(|next| next <= rules.most_bytes)
+            .is_none_or(|next| next <= rules.max_bytes)
     );
 }
 

@@ -93,7 +93,7 @@ pub struct Algorithm {
 }
 
 /// Makes a call into the JVM on a thread that may block.
-pub(crate) async fn off_runtime<T: Send + 'static>(
+pub(crate) async fn spawn_host_call<T: Send + 'static>(
     call: impl FnOnce() -> HostResult<T> + Send + 'static,
 ) -> HostResult<T> {
     tokio::task::spawn_blocking(call)

@@ -8,12 +8,12 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::runtime::{Builder, Handle, Runtime};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::process::PerProcess;
 
 const LINGER: Duration = Duration::from_secs(2);
-const MOST_WORKERS: usize = 8;
-const MOST_BLOCKING_THREADS: usize = 64;
+const MAX_WORKERS: usize = 8;
+const MAX_BLOCKING_THREADS: usize = 64;
 
 struct Shared {
     runtime: Runtime,
@@ -28,12 +28,12 @@ fn shared() -> &'static Mutex<Option<Shared>> {
 }
 
 /// Keeps the runtime alive.
-pub struct Lease {
+pub struct RuntimeGuard {
     handle: Handle,
     process: u32,
 }
 
-impl Lease {
+impl RuntimeGuard {
     pub fn acquire() -> Result<Self> {
         let mut slot = shared().lock();
         let shared = match &mut *slot {
@@ -56,13 +56,13 @@ impl Lease {
         if self.process != std::process::id() {
             let message =
                 "This connection belongs to the parent of this forked process; open a new one";
-            return Err(Error::new(Kind::ConnectionClosed, message));
+            return Err(Error::new(ErrorKind::ConnectionClosed, message));
         }
         Ok(&self.handle)
     }
 }
 
-impl Drop for Lease {
+impl Drop for RuntimeGuard {
     fn drop(&mut self) {
         let Ok(handle) = self.handle() else {
             return;
@@ -86,17 +86,17 @@ async fn stop_if_still_idle(granted: u64) {
 }
 
 /// Runs `work` as a task of its own, so that the caller's timeouts hold even while it blocks.
-pub async fn apart<T: Send + 'static>(
+pub async fn in_own_task<T: Send + 'static>(
     work: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
     let task = tokio::spawn(work);
     let _stops = scopeguard::guard(task.abort_handle(), |task| task.abort());
     task.await
-        .map_err(|cause| Error::new(Kind::Internal, cause.to_string()))?
+        .map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))?
 }
 
 /// Long work first hands this thread's other tasks to another: they are other connections'.
-pub fn in_proportion_to<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+pub fn block_if_long<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     const LONG: usize = 256 << 10;
     if bytes < LONG {
         return work();
@@ -108,14 +108,14 @@ fn start() -> Result<Runtime> {
     let cores = available_parallelism().map_or(1, NonZero::get);
     // The other half of the cores is for the application threads that read what the workers decode.
     Builder::new_multi_thread()
-        .worker_threads((cores / 2).clamp(1, MOST_WORKERS))
-        .max_blocking_threads(MOST_BLOCKING_THREADS)
+        .worker_threads((cores / 2).clamp(1, MAX_WORKERS))
+        .max_blocking_threads(MAX_BLOCKING_THREADS)
         .thread_name("gs-jdbc")
         .enable_all()
         .build()
         .map_err(|cause| {
             Error::new(
-                Kind::Internal,
+                ErrorKind::Internal,
                 format!("Could not start the driver's threads: {cause}"),
             )
         })
@@ -134,7 +134,7 @@ mod tests {
         let waiting = runtime.spawn(async {
             let (sender, receiver) = std::sync::mpsc::channel();
             tokio::spawn(async move { sender.send("ran") });
-            in_proportion_to(1 << 20, || receiver.recv_timeout(Duration::from_secs(30)))
+            block_if_long(1 << 20, || receiver.recv_timeout(Duration::from_secs(30)))
         });
         assert_eq!(runtime.block_on(waiting).unwrap(), Ok("ran"));
     }

@@ -2,14 +2,14 @@
 
 use std::alloc::System;
 
-use gs_core::policy::{Kinship, Learner};
+use gs_core::policy::{Learner, QueryKey};
 
 #[global_allocator]
 static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
 #[test]
 fn the_table_stays_under_16_mb_after_a_million_distinct_queries() {
-    let query = |n: u64| Kinship {
+    let query = |n: u64| QueryKey {
         cluster: String::new(),
         pool: String::new(),
         database: String::new(),

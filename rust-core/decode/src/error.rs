@@ -4,20 +4,20 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// What went wrong, as far as a caller's next step depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ErrorKind {
     /// A URL, property or file that cannot be used.
-    Settings,
+    Config,
     /// No session could be opened.
     Unreachable,
     LoginTimedOut,
     /// The server refused the credentials.
-    SignIn,
+    Authentication,
     /// The link broke; the server may have seen the call.
     Broken,
     /// The link or the session was gone before the server could act on the call.
-    NeverRan,
+    NotExecuted,
     /// The link broke under a statement that only reads.
-    ReadCut,
+    ReadInterrupted,
     /// The link broke under any other.
     OutcomeUnknown,
     /// A new session could not be given the old one's state.
@@ -31,7 +31,7 @@ pub enum Kind {
     /// The server's own verdict, with its own SQLState.
     Server,
     /// The server no longer says how an operation that it began has ended.
-    NoVerdict,
+    StatusUnknown,
     /// SQL that the driver itself cannot use.
     Syntax,
     /// A value that cannot be converted.
@@ -83,7 +83,7 @@ pub struct RemoteFrame {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    pub kind: Kind,
+    pub kind: ErrorKind,
     pub message: String,
     pub sql_state: String,
     pub code: i32,
@@ -92,7 +92,7 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -103,18 +103,18 @@ impl Error {
     }
 
     pub fn closed() -> Self {
-        Self::new(Kind::ConnectionClosed, "The connection is closed")
+        Self::new(ErrorKind::ConnectionClosed, "The connection is closed")
     }
 
     pub fn malformed(what: impl std::fmt::Display) -> Self {
         Self::new(
-            Kind::Malformed,
+            ErrorKind::Malformed,
             format!("The server's reply is malformed: {what}"),
         )
     }
 
     /// The same error under another kind, with that kind's SQLState.
-    pub fn into_kind(self, kind: Kind) -> Self {
+    pub fn into_kind(self, kind: ErrorKind) -> Self {
         Self {
             kind,
             sql_state: kind.sql_state().to_owned(),
@@ -131,11 +131,11 @@ impl Error {
 
     pub fn class(&self) -> Class {
         match self.kind {
-            Kind::TimedOut | Kind::LoginTimedOut => Class::Timeout,
-            Kind::Unreachable | Kind::ReadCut => Class::TransientConnection,
+            ErrorKind::TimedOut | ErrorKind::LoginTimedOut => Class::Timeout,
+            ErrorKind::Unreachable | ErrorKind::ReadInterrupted => Class::TransientConnection,
             _ => match self.sql_state.get(..2) {
                 // Hive reports a failed task as 08S01, though nothing is wrong with the connection.
-                Some("08") if self.kind != Kind::Server => Class::NonTransientConnection,
+                Some("08") if self.kind != ErrorKind::Server => Class::NonTransientConnection,
                 Some("0A") => Class::Unsupported,
                 Some("22") => Class::Data,
                 Some("23") => Class::Integrity,
@@ -147,29 +147,29 @@ impl Error {
     }
 }
 
-impl Kind {
+impl ErrorKind {
     fn sql_state(self) -> &'static str {
         match self {
-            Kind::Settings | Kind::Unreachable | Kind::LoginTimedOut => "08001",
-            Kind::SignIn => "28000",
-            Kind::Broken | Kind::NeverRan | Kind::Malformed => "08S01",
-            Kind::ReadCut => "08S02",
-            Kind::OutcomeUnknown => "08007",
-            Kind::StateLost => "08006",
-            Kind::BadValue => "HY024",
-            Kind::Limit => "54000",
-            Kind::Server | Kind::NoVerdict | Kind::Internal => "HY000",
-            Kind::Syntax => "42000",
-            Kind::Data => "22000",
-            Kind::Unbound => "07001",
+            ErrorKind::Config | ErrorKind::Unreachable | ErrorKind::LoginTimedOut => "08001",
+            ErrorKind::Authentication => "28000",
+            ErrorKind::Broken | ErrorKind::NotExecuted | ErrorKind::Malformed => "08S01",
+            ErrorKind::ReadInterrupted => "08S02",
+            ErrorKind::OutcomeUnknown => "08007",
+            ErrorKind::StateLost => "08006",
+            ErrorKind::BadValue => "HY024",
+            ErrorKind::Limit => "54000",
+            ErrorKind::Server | ErrorKind::StatusUnknown | ErrorKind::Internal => "HY000",
+            ErrorKind::Syntax => "42000",
+            ErrorKind::Data => "22000",
+            ErrorKind::Unbound => "07001",
             // Programs written for Apache's driver test for these two.
-            Kind::Cancelled => "01000",
-            Kind::Interrupted => "70100",
-            Kind::TimedOut => "HYT00",
-            Kind::ConnectionClosed => "08003",
-            Kind::Misuse => "HY010",
-            Kind::Transaction => "25000",
-            Kind::Unsupported => "0A000",
+            ErrorKind::Cancelled => "01000",
+            ErrorKind::Interrupted => "70100",
+            ErrorKind::TimedOut => "HYT00",
+            ErrorKind::ConnectionClosed => "08003",
+            ErrorKind::Misuse => "HY010",
+            ErrorKind::Transaction => "25000",
+            ErrorKind::Unsupported => "0A000",
         }
     }
 }

@@ -1,22 +1,22 @@
 //! The result sets of `DatabaseMetaData`. Servers differ in their columns, their matching and their
 //! order, so they are asked for more than is wanted, and the rows are mended, filtered and sorted here.
 
-mod answer;
 mod cells;
 mod listings;
-mod mend;
+mod normalize;
 mod pattern;
-mod question;
+mod query;
+mod rows;
 #[cfg(test)]
 mod tests;
 
-pub use answer::Answer;
 pub use listings::Source;
-pub use question::{Question, TableName};
+pub use query::{MetadataQuery, TableName};
+pub use rows::MetadataRows;
 
 /// What a server's catalog is like, where its rows do not show it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Habits {
+pub struct Capabilities {
     pub has_catalogs: bool,
     pub may_have_keys: bool,
     pub stores_lower_case: bool,

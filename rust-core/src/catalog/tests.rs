@@ -6,31 +6,36 @@ use super::*;
 use crate::batch::Column;
 use crate::wire::RowSet;
 
-const HIVE: Habits = Habits {
+const HIVE: Capabilities = Capabilities {
     has_catalogs: false,
     may_have_keys: true,
     stores_lower_case: true,
     repeats_functions: false,
 };
-const SPARK: Habits = Habits {
+const SPARK: Capabilities = Capabilities {
     stores_lower_case: false,
     repeats_functions: true,
     ..HIVE
 };
-const KYUUBI: Habits = Habits {
+const KYUUBI: Capabilities = Capabilities {
     has_catalogs: true,
     ..SPARK
 };
 
 /// `-` is an absent argument.
-fn ask(method: &str, arguments: &[&str], habits: Habits) -> Question {
+fn ask(method: &str, arguments: &[&str], capabilities: Capabilities) -> MetadataQuery {
     let given = |text: &&str| (*text != "-").then(|| (*text).to_owned());
-    Question::new(method, &Vec::from_iter(arguments.iter().map(given)), habits).unwrap()
+    MetadataQuery::new(
+        method,
+        &Vec::from_iter(arguments.iter().map(given)),
+        capabilities,
+    )
+    .unwrap()
 }
 
 /// The `shown` columns of the answer, when a server sends these lines: labels, then rows, with `|`
 /// between cells and `-` for NULL.
-fn answer(question: &Question, sent: &[&str], shown: &str) -> Vec<String> {
+fn answer(query: &MetadataQuery, sent: &[&str], shown: &str) -> Vec<String> {
     let labels = sent[0]
         .split('|')
         .map(|label| Column::of_type(label, Some(7)));
@@ -42,7 +47,7 @@ fn answer(question: &Question, sent: &[&str], shown: &str) -> Vec<String> {
             .collect();
         cells::write(cells.iter(), CellType::Text)
     };
-    let mut answer = Answer::to(question, usize::MAX);
+    let mut answer = MetadataRows::to(query, usize::MAX);
     answer
         .add(
             &described,
@@ -109,8 +114,8 @@ fn impalas_misnamed_and_missing_columns_are_mended() {
     ];
     let shown =
         "TABLE_CAT|TABLE_SCHEM|IS_NULLABLE|ORDINAL_POSITION|IS_AUTOINCREMENT|IS_GENERATEDCOLUMN";
-    let question = ask("getColumns", &["", "db"], HIVE);
-    assert_eq!(answer(&question, &sent, shown), ["-|db|NO|1|YES|NO"]);
+    let query = ask("getColumns", &["", "db"], HIVE);
+    assert_eq!(answer(&query, &sent, shown), ["-|db|NO|1|YES|NO"]);
 }
 
 #[test]
@@ -138,7 +143,7 @@ fn tables_are_filtered_by_type_and_sorted() {
 
 #[test]
 fn a_server_is_asked_for_little_more_than_is_wanted() {
-    let asked = |table, habits| ask("getColumns", &["db", "", table], habits);
+    let asked = |table, capabilities| ask("getColumns", &["db", "", table], capabilities);
     assert_eq!(asked("Cu*|a.b", HIVE).table_pattern().unwrap(), "cu%|a_b");
     assert_eq!(asked("a|b", KYUUBI).table_pattern(), None);
     assert_eq!(asked("t", HIVE).catalog, None);
@@ -150,14 +155,15 @@ fn a_server_is_asked_for_little_more_than_is_wanted() {
 #[test]
 fn a_repeated_row_is_given_once() {
     let sent = ["TABLE_TYPE", "TABLE", "VIEW", "TABLE"];
-    let question = ask("getTableTypes", &[], HIVE);
-    assert_eq!(answer(&question, &sent, "TABLE_TYPE"), ["TABLE", "VIEW"]);
+    let query = ask("getTableTypes", &[], HIVE);
+    assert_eq!(answer(&query, &sent, "TABLE_TYPE"), ["TABLE", "VIEW"]);
 }
 
 #[test]
 fn functions_have_the_schema_that_owns_them() {
     let labels = "FUNCTION_SCHEM|FUNCTION_NAME";
-    let functions = |habits, sent| answer(&ask("getFunctions", &[], habits), sent, labels);
+    let functions =
+        |capabilities, sent| answer(&ask("getFunctions", &[], capabilities), sent, labels);
     let (spark, hive) = (
         [labels, "a|abs", "a|own", "b|abs", "c|abs"],
         [labels, "-|a.own", "-|abs"],
@@ -174,14 +180,15 @@ fn a_foreign_key_has_its_sequence_and_does_not_cascade() {
         "hive|p|a_b|1|0",
         "hive|p|axb|1|0",
     ];
-    let question = ask("getImportedKeys", &["-", "-", "A_B"], HIVE);
+    let query = ask("getImportedKeys", &["-", "-", "A_B"], HIVE);
     let shown = "PKTABLE_CAT|KEY_SEQ|DELETE_RULE";
-    assert_eq!(answer(&question, &sent, shown), ["-|1|3", "-|2|3"]);
+    assert_eq!(answer(&query, &sent, shown), ["-|1|3", "-|2|3"]);
 }
 
 #[test]
 fn a_server_is_not_asked_for_what_it_cannot_have() {
-    let source = |method, arguments: &[&str], habits| ask(method, arguments, habits).source();
+    let source =
+        |method, arguments: &[&str], capabilities| ask(method, arguments, capabilities).source();
     assert_eq!(source("getCatalogs", &[], HIVE), Source::Nothing);
     assert_eq!(source("getTables", &["other"], HIVE), Source::Tables);
     assert_eq!(source("getTables", &["-", "-", ""], HIVE), Source::Nothing);
@@ -235,7 +242,7 @@ fn a_listing_that_never_ends_meets_the_limit() {
         let columns = vec![cells::write(cells.iter(), CellType::Text)];
         let (set, mut answer) = (
             RowSet { columns },
-            Answer::to(&ask("getTableTypes", &[], HIVE), 10_000),
+            MetadataRows::to(&ask("getTableTypes", &[], HIVE), 10_000),
         );
         let refusal = |taken| Some((taken, answer.add(&described, &set).err()?.sql_state));
         (0..1000).find_map(refusal).unwrap()

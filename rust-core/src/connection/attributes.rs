@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::run::Run;
-use super::{Connection, Job};
-use crate::error::{Error, Kind, Result};
-use crate::session::Begun;
-use crate::sql::{Dialect, Statement, Syntax, quote_name, quote_name_if_needed, string_literal};
+use super::run::ExecutionContext;
+use super::{BlockingTask, Connection};
+use crate::error::{Error, ErrorKind, Result};
+use crate::session::ExecuteResult;
+use crate::sql::{Dialect, ParsedSql, Syntax, quote_name, quote_name_if_needed, string_literal};
 use crate::wire::{Map, SetClientInfo, Values};
 
 impl Connection {
     /// Asks the server only when a statement has left the answer in doubt.
-    pub fn schema(self: &Arc<Self>) -> Job<String> {
+    pub fn schema(self: &Arc<Self>) -> BlockingTask<String> {
         self.job(|this| async move {
             let server = this.server()?;
             let known = this.state.lock().journal.database.clone();
@@ -28,11 +28,11 @@ impl Connection {
         })
     }
 
-    pub fn set_schema(self: &Arc<Self>, name: String) -> Job<()> {
+    pub fn set_schema(self: &Arc<Self>, name: String) -> BlockingTask<()> {
         self.job(|this| async move { this.switch(this.server()?.schema_command(), &name).await })
     }
 
-    pub fn catalog(self: &Arc<Self>) -> Job<String> {
+    pub fn catalog(self: &Arc<Self>) -> BlockingTask<String> {
         self.job(|this| async move {
             match this.server()?.catalog_query() {
                 Some(sql) => this.first_cell(sql).await,
@@ -42,7 +42,7 @@ impl Connection {
     }
 
     /// JDBC has a driver ignore this where it cannot be done.
-    pub fn set_catalog(self: &Arc<Self>, name: String) -> Job<()> {
+    pub fn set_catalog(self: &Arc<Self>, name: String) -> BlockingTask<()> {
         self.job(|this| async move {
             match this.server()?.catalog_command() {
                 Some(verb) if !name.is_empty() => this.switch(verb, &name).await,
@@ -52,10 +52,14 @@ impl Connection {
     }
 
     /// A string, for SQL that the application puts together.
-    pub fn quote_literal(self: &Arc<Self>, text: String) -> Job<String> {
+    pub fn quote_literal(self: &Arc<Self>, text: String) -> BlockingTask<String> {
         self.job(|this| async move {
             let syntax = match this.server()?.dialect() {
-                Dialect::Spark => Run::internal(&this).syntax_for("", true).await?,
+                Dialect::Spark => {
+                    ExecutionContext::internal(&this)
+                        .syntax_for("", true)
+                        .await?
+                }
                 dialect => Syntax::current(dialect),
             };
             string_literal(&text, syntax)
@@ -71,7 +75,7 @@ impl Connection {
     }
 
     /// A server without the call is no failure: the information is only for its operators.
-    pub fn set_client_info(self: &Arc<Self>, info: Map<String>) -> Job<()> {
+    pub fn set_client_info(self: &Arc<Self>, info: Map<String>) -> BlockingTask<()> {
         self.job(|this| async move {
             let (session, _) = this.live_session().await?;
             let request = SetClientInfo {
@@ -79,7 +83,7 @@ impl Connection {
                 info: info.clone(),
             };
             match session.ask(&request).await {
-                Err(error) if !matches!(error.kind, Kind::Unsupported | Kind::Server) => {
+                Err(error) if !matches!(error.kind, ErrorKind::Unsupported | ErrorKind::Server) => {
                     return Err(error);
                 }
                 _ => this.state.lock().client_info = info,
@@ -93,14 +97,14 @@ impl Connection {
         self.run_own(&sql).await.map(drop)
     }
 
-    async fn run_own(self: &Arc<Self>, sql: &str) -> Result<Begun> {
-        let statement = Statement::parse(sql, self.server()?.dialect())?;
-        Run::internal(self).perform(&statement).await
+    async fn run_own(self: &Arc<Self>, sql: &str) -> Result<ExecuteResult> {
+        let statement = ParsedSql::parse(sql, self.server()?.dialect())?;
+        ExecutionContext::internal(self).perform(&statement).await
     }
 
     async fn first_cell(self: &Arc<Self>, sql: &str) -> Result<String> {
-        if let Begun::Rows(_, mut fetcher) = self.run_own(sql).await? {
-            let set = fetcher.next().await?.answer.reply;
+        if let ExecuteResult::Rows(_, mut fetcher) = self.run_own(sql).await? {
+            let set = fetcher.next().await?.response.reply;
             if let (1.., Some(Values::Text(texts))) =
                 (set.rows(), set.columns.first().map(|c| &c.values))
             {
@@ -108,7 +112,7 @@ impl Connection {
             }
         }
         Err(Error::new(
-            Kind::Server,
+            ErrorKind::Server,
             format!("The server gave no answer to {sql}"),
         ))
     }

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use super::failover::Failover;
-use super::feed::Outcome;
-use super::run::{Run, lay_out};
-use super::{Connection, Execution, Job, Options};
-use crate::catalog::{Answer, Question, Source, TableName};
-use crate::error::{Error, Kind, Result};
-use crate::runtime::in_proportion_to;
-use crate::session::{Begun, Fact, Session, refuses_keys};
+use super::queue::Outcome;
+use super::run::{ExecutionContext, lay_out};
+use super::{BlockingTask, Connection, Options, Statement};
+use crate::catalog::{MetadataQuery, MetadataRows, Source, TableName};
+use crate::error::{Error, ErrorKind, Result};
+use crate::runtime::block_if_long;
+use crate::session::{ExecuteResult, ServerInfo, Session, refuses_keys};
 use crate::sql::Effect;
 use crate::wire::{
     Call, GetCatalogs, GetColumns, GetCrossReference, GetFunctions, GetPrimaryKeys, GetSchemas,
-    GetTableTypes, GetTables, GetTypeInfo, Started,
+    GetTableTypes, GetTables, GetTypeInfo, OperationResp,
 };
 
 const NO_EXPORTED_KEYS: &str = "The keys that refer to a table are not listed, since Impala would \
@@ -27,13 +27,13 @@ impl Connection {
         }
     }
 
-    /// One of the server's [`Fact`]s, by name, as text.
-    pub fn fact(self: &Arc<Self>, name: &str) -> Result<Job<String>> {
-        let fact = Fact::named(name)?;
+    /// One of the server's [`ServerInfo`]s, by name, as text.
+    pub fn fact(self: &Arc<Self>, name: &str) -> Result<BlockingTask<String>> {
+        let fact = ServerInfo::named(name)?;
         Ok(self.job(|this| async move {
             // Most facts need no call, and so no live session.
             match this.session()?.fact(fact).await {
-                Err(error) if error.kind == Kind::NeverRan => {
+                Err(error) if error.kind == ErrorKind::NotExecuted => {
                     this.live_session().await?.0.fact(fact).await
                 }
                 answer => answer,
@@ -42,28 +42,28 @@ impl Connection {
     }
 
     /// The result set of the `DatabaseMetaData` method of this name.
-    pub fn list(self: &Arc<Self>, method: &str, arguments: &[Option<String>]) -> Result<Execution> {
+    pub fn list(self: &Arc<Self>, method: &str, arguments: &[Option<String>]) -> Result<Statement> {
         let server = self.server()?;
-        let mut question = Question::new(method, arguments, server.catalog_habits())?;
+        let mut query = MetadataQuery::new(method, arguments, server.capabilities())?;
         if server.is_impala() {
-            question.ignore_empty_names();
+            query.ignore_empty_names();
         }
-        Ok(Execution::spawn(
+        Ok(Statement::spawn(
             self,
             Options::default(),
-            |run, feed| async move {
+            |run, queue| async move {
                 let mut failover = Failover::new(&run, Effect::Reads);
                 let answer = loop {
                     let (run, session) = (run.clone(), failover.session().await?);
-                    match (Inquiry { run, session }).answer(&question).await {
+                    match (Inquiry { run, session }).answer(&query).await {
                         Ok(answer) => break answer,
                         Err(error) => failover.failed(error)?,
                     }
                 };
                 let layout = Arc::new(answer.layout());
-                feed.announce(Outcome::Rows(layout.clone()));
-                for set in in_proportion_to(answer.held(), || answer.finish()) {
-                    lay_out(&layout, &set, set.rows(), &feed).await?;
+                queue.announce(Outcome::Rows(layout.clone()));
+                for set in block_if_long(answer.held(), || answer.finish()) {
+                    lay_out(&layout, &set, set.rows(), &queue).await?;
                 }
                 Ok(())
             },
@@ -73,17 +73,17 @@ impl Connection {
 
 /// The requests behind one listing.
 struct Inquiry {
-    run: Arc<Run>,
+    run: Arc<ExecutionContext>,
     session: Arc<Session>,
 }
 
 impl Inquiry {
-    async fn answer(self, question: &Question) -> Result<Answer> {
-        let mut answer = self.blank(question);
-        let (session, catalog) = (self.session.handle.clone(), question.catalog.clone());
-        let (schema, table) = (question.schema_pattern(), question.table_pattern());
+    async fn answer(self, query: &MetadataQuery) -> Result<MetadataRows> {
+        let mut answer = self.blank(query);
+        let (session, catalog) = (self.session.handle.clone(), query.catalog.clone());
+        let (schema, table) = (query.schema_pattern(), query.table_pattern());
         let into = &mut answer;
-        match question.source() {
+        match query.source() {
             Source::Catalogs => self.read(GetCatalogs { session }, into).await,
             Source::TableTypes => self.read(GetTableTypes { session }, into).await,
             Source::Types => self.read(GetTypeInfo { session }, into).await,
@@ -98,7 +98,7 @@ impl Inquiry {
                 )
                 .await
             }
-            Source::Tables => self.tables(question, into).await,
+            Source::Tables => self.tables(query, into).await,
             Source::Columns => {
                 self.read(
                     GetColumns {
@@ -123,7 +123,7 @@ impl Inquiry {
                 )
                 .await
             }
-            Source::PrimaryKeys | Source::ForeignKeys => match self.keys(question, into).await {
+            Source::PrimaryKeys | Source::ForeignKeys => match self.keys(query, into).await {
                 Err(error) if refuses_keys(&error) => Ok(()),
                 other => other,
             },
@@ -132,22 +132,22 @@ impl Inquiry {
         Ok(answer)
     }
 
-    fn blank(&self, question: &Question) -> Answer {
-        Answer::to(question, self.session.route.settings.reply_limit())
+    fn blank(&self, query: &MetadataQuery) -> MetadataRows {
+        MetadataRows::to(query, self.session.connector.config.reply_limit())
     }
 
-    async fn tables(&self, question: &Question, into: &mut Answer) -> Result<()> {
+    async fn tables(&self, query: &MetadataQuery, into: &mut MetadataRows) -> Result<()> {
         let request = GetTables {
             session: self.session.handle.clone(),
-            catalog: question.catalog.clone(),
-            schema: question.schema_pattern(),
-            table: question.table_pattern(),
+            catalog: query.catalog.clone(),
+            schema: query.schema_pattern(),
+            table: query.table_pattern(),
         };
         self.read(request, into).await
     }
 
-    async fn keys(&self, question: &Question, into: &mut Answer) -> Result<()> {
-        let Some(keyed) = question.keyed_table() else {
+    async fn keys(&self, query: &MetadataQuery, into: &mut MetadataRows) -> Result<()> {
+        let Some(keyed) = query.keyed_table() else {
             return Ok(());
         };
         // Impala has no index of keys by their parent: it would load every table to look.
@@ -155,10 +155,10 @@ impl Inquiry {
             self.run.connection.warn_once(NO_EXPORTED_KEYS);
             return Ok(());
         }
-        for schema in self.schemas_of(&keyed, question).await? {
+        for schema in self.schemas_of(&keyed, query).await? {
             let (session, table) = (self.session.handle.clone(), keyed.name.clone());
-            if question.source() == Source::PrimaryKeys {
-                let catalog = question.catalog.clone();
+            if query.source() == Source::PrimaryKeys {
+                let catalog = query.catalog.clone();
                 self.read(
                     GetPrimaryKeys {
                         session,
@@ -191,10 +191,10 @@ impl Inquiry {
     }
 
     /// JDBC lets the schema be left open, but the servers' key calls do not.
-    async fn schemas_of(&self, table: &TableName, question: &Question) -> Result<Vec<String>> {
+    async fn schemas_of(&self, table: &TableName, query: &MetadataQuery) -> Result<Vec<String>> {
         let mut schemas = Vec::from_iter(table.schema.clone());
         if schemas.is_empty() {
-            let namesakes = question.tables_named(&table.name)?;
+            let namesakes = query.tables_named(&table.name)?;
             let mut found = self.blank(&namesakes);
             self.tables(&namesakes, &mut found).await?;
             schemas = found.schemas();
@@ -204,21 +204,24 @@ impl Inquiry {
     }
 
     /// Reads a whole result, since it has to be sorted, and frees it on the server.
-    async fn read<C>(&self, request: C, into: &mut Answer) -> Result<()>
+    async fn read<C>(&self, request: C, into: &mut MetadataRows) -> Result<()>
     where
-        C: Call<Reply = Started> + 'static,
+        C: Call<Reply = OperationResp> + 'static,
     {
-        let (session, tether) = (&self.session, &self.run.tether);
+        let (session, cancel) = (&self.session, &self.run.cancel);
         let operation = session
-            .begin_if(&request, || tether.may_send(false), |op| tether.keep(op))
+            .begin_if(&request, || cancel.may_send(false), |op| cancel.keep(op))
             .await?;
-        let begun = operation.follow(session.server.listing_expected(), self.run.demand(true));
-        let Begun::Rows(layout, mut fetcher) = begun.await? else {
+        let result = operation.follow(
+            session.server.listing_expected(),
+            self.run.fetch_options(true),
+        );
+        let ExecuteResult::Rows(layout, mut fetcher) = result.await? else {
             return Err(Error::malformed(format!("{} has no result", C::METHOD)));
         };
         loop {
             let rows = fetcher.next().await?;
-            into.add(&layout.columns, &rows.answer.reply)?;
+            into.add(&layout.columns, &rows.response.reply)?;
             if rows.is_last {
                 operation.close();
                 return Ok(());

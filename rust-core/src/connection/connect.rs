@@ -5,19 +5,19 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
 
-use super::run::Run;
-use super::{Connection, Job};
-use crate::error::{Error, Kind, Result};
+use super::run::ExecutionContext;
+use super::{BlockingTask, Connection};
+use crate::error::{Error, ErrorKind, Result};
 use crate::policy::Journal;
 use crate::session::{LAUNCH_STEP, Session};
 use crate::settings::Key;
 
 impl Connection {
     /// `login_timeout` is the application's, if it set one.
-    pub fn open(self: &Arc<Self>, login_timeout: Option<Duration>) -> Job<()> {
+    pub fn open(self: &Arc<Self>, login_timeout: Option<Duration>) -> BlockingTask<()> {
         self.job(|this| async move {
             let limit = this
-                .settings()
+                .config()
                 .login_timeout(login_timeout)
                 .unwrap_or(Duration::MAX);
             let started = Instant::now();
@@ -26,43 +26,43 @@ impl Connection {
                     "{what} within the login timeout of {} seconds",
                     limit.as_secs()
                 );
-                Error::new(Kind::LoginTimedOut, message)
+                Error::new(ErrorKind::LoginTimedOut, message)
             };
             let opened = timeout(limit, this.first_session(limit)).await;
             let session = opened.unwrap_or_else(|_| Err(too_late(this.unfinished())));
             this.adopt(session.map_err(|error| this.not_opened(error))?, None)?;
-            let run = Run::internal(&this);
+            let run = ExecutionContext::internal(&this);
             let ran = timeout(limit.saturating_sub(started.elapsed()), run.run_init_file()).await;
             let ran = ran.unwrap_or_else(|_| Err(too_late("initFile did not end")));
-            ran.map_err(|error| run.tether.qualified(error))
+            ran.map_err(|error| run.cancel.qualified(error))
         })
     }
 
     /// Settles what the URL leaves to the server, or to ZooKeeper.
     async fn first_session(&self, limit: Duration) -> Result<Arc<Session>> {
         let mut session = self.open_with_retries(limit).await?;
-        if !session.server.catalog_habits().has_catalogs
-            && let Some(settings) = self.settings().with_catalog_as_database()
+        if !session.server.capabilities().has_catalogs
+            && let Some(config) = self.config().with_catalog_as_database()
         {
             if let Some(closing) = session.close() {
                 // A server may allow a user only so many sessions.
                 let _ = closing.await;
             }
-            self.state.lock().journal = Journal::new(settings.first_database());
-            self.state.lock().settings = Arc::new(settings);
+            self.state.lock().journal = Journal::new(config.first_database());
+            self.state.lock().config = Arc::new(config);
             session = self.open_with_retries(limit).await?;
         }
         // The unit of socketTimeout goes by the transport.
-        self.set_network_timeout(session.route.settings.network_timeout());
+        self.set_network_timeout(session.connector.config.network_timeout());
         Ok(session)
     }
 
     async fn open_with_retries(&self, limit: Duration) -> Result<Arc<Session>> {
-        let settings = self.settings();
-        let pause = Duration::from_millis(settings.number(Key::RetryInterval).unwrap_or(0));
-        for _ in 1..settings.number(Key::Retries).unwrap_or(1) {
+        let config = self.config();
+        let pause = Duration::from_millis(config.number(Key::RetryInterval).unwrap_or(0));
+        for _ in 1..config.number(Key::Retries).unwrap_or(1) {
             match self.search(None, Some(limit)).await {
-                Err(error) if error.kind == Kind::Unreachable => sleep(pause).await,
+                Err(error) if error.kind == ErrorKind::Unreachable => sleep(pause).await,
                 opened => return opened,
             }
         }
@@ -81,8 +81,8 @@ impl Connection {
 
     /// The text starts as Apache's does. It leaves out the URL's keys, where secrets stand.
     fn not_opened(&self, error: Error) -> Error {
-        let settings = self.settings();
-        let place = settings
+        let config = self.config();
+        let place = config
             .shown_url
             .split([';', '?', '#'])
             .next()

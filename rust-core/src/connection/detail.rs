@@ -6,30 +6,30 @@ use reqwest::Client;
 use tokio::time::timeout;
 
 use super::Connection;
-use super::run::Run;
-use crate::error::{Error, Kind, Result};
+use super::run::ExecutionContext;
+use crate::error::{Error, ErrorKind, Result};
 use crate::lookup::{Sources, query_status};
 use crate::session::{Operation, has_reason, is_about_handle};
 use crate::transport::http_client;
 
-const THRIFT_PATIENCE: Duration = Duration::from_secs(5);
+const THRIFT_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Connection {
     /// For the predictor, the web port and Cloudera Manager.
     pub(super) fn side_client(&self) -> Result<Client> {
-        let build = || http_client(self.settings().side_tls(), &self.context.host, None);
+        let build = || http_client(self.config().side_tls(), &self.context.host, None);
         self.side_client.get_or_try_init(build).cloned()
     }
 }
 
-impl Run {
+impl ExecutionContext {
     pub(super) async fn with_detail(&self, mut error: Error) -> Error {
         let operation = self
-            .tether
+            .cancel
             .operation()
             .filter(|operation| operation.session.server.keeps_profiles());
-        let Some(operation) =
-            operation.filter(|_| matches!(error.kind, Kind::Server | Kind::NoVerdict))
+        let Some(operation) = operation
+            .filter(|_| matches!(error.kind, ErrorKind::Server | ErrorKind::StatusUnknown))
         else {
             return error;
         };
@@ -39,11 +39,11 @@ impl Run {
         let is_dropped = is_about_handle(&error);
         if is_dropped || !has_reason(&error) {
             error = match self.reason_in_profile(&operation, &id).await {
-                Ok(reason) => error.reworded(|_| reason).into_kind(Kind::Server),
+                Ok(reason) => error.reworded(|_| reason).into_kind(ErrorKind::Server),
                 Err(tried) => {
                     // A query that is merely gone may as well have succeeded.
                     error.kind = if is_dropped {
-                        Kind::NoVerdict
+                        ErrorKind::StatusUnknown
                     } else {
                         error.kind
                     };
@@ -66,7 +66,7 @@ impl Run {
         operation: &Operation,
         id: &str,
     ) -> std::result::Result<String, Vec<String>> {
-        let profile = timeout(THRIFT_PATIENCE, operation.profile())
+        let profile = timeout(THRIFT_TIMEOUT, operation.profile())
             .await
             .map_err(|_| "no answer".to_owned());
         let over_thrift = match profile
@@ -80,8 +80,8 @@ impl Run {
                 .connection
                 .side_client()
                 .map_err(|_| over_thrift.clone())?,
-            settings: &self.connection.settings(),
-            host: &operation.session.route.address.host,
+            config: &self.connection.config(),
+            host: &operation.session.connector.address.host,
             web_address: operation.session.opening.web_address.clone(),
             query_id: id,
         };

@@ -11,13 +11,13 @@ use parking_lot::Mutex;
 use tokio::time::timeout;
 
 use super::Connection;
-use crate::error::{Error, Kind, Result};
-use crate::settings::{Address, Discovery, Key, Mechanism, Settings};
+use crate::error::{Error, ErrorKind, Result};
+use crate::settings::{Address, Config, Discovery, Key, Mechanism};
 use crate::transport::{Endpoint, discover};
 
 /// The keys that a server's node in ZooKeeper fills in.
 const PUBLISHED: [Key; 4] = [Key::TransportMode, Key::HttpPath, Key::Ssl, Key::Principal];
-const MOST_CLUSTERS: NonZero<usize> = NonZero::new(256).expect("it is not zero");
+const MAX_CLUSTERS: NonZero<usize> = NonZero::new(256).expect("it is not zero");
 
 /// How a cluster's servers are reached, and so its backups.
 #[derive(Clone)]
@@ -28,35 +28,35 @@ struct Access {
 
 /// What ZooKeeper last said to any of the JVM's connections, by [`cluster_of`].
 static LAST_PUBLISHED: Lazy<Mutex<LruCache<String, Access>>> =
-    Lazy::new(|| Mutex::new(LruCache::new(MOST_CLUSTERS)));
+    Lazy::new(|| Mutex::new(LruCache::new(MAX_CLUSTERS)));
 
 impl Connection {
     /// In the order of preference. The reason for leaving any out is added to `failures`.
     pub(super) async fn endpoints(
         &self,
-        settings: &Arc<Settings>,
-        patience: Duration,
+        config: &Arc<Config>,
+        max_wait: Duration,
         failures: &mut Vec<Error>,
     ) -> Vec<Endpoint> {
-        if settings.is_embedded() {
+        if config.is_embedded() {
             let host = "embedded".to_owned();
-            return vec![at(settings, Address { host, port: 0 })];
+            return vec![at(config, Address { host, port: 0 })];
         }
-        let mut all = match settings.discovery() {
-            None => Vec::from_iter(settings.hosts.iter().map(|host| at(settings, host.clone()))),
-            Some(mode) => kept(self.listed(settings, mode, patience).await, failures),
+        let mut all = match config.discovery() {
+            None => Vec::from_iter(config.hosts.iter().map(|host| at(config, host.clone()))),
+            Some(mode) => kept(self.listed(config, mode, max_wait).await, failures),
         };
-        all.extend(kept(backups(settings, &all), failures));
-        all.extend(on_second_port(settings, &all));
+        all.extend(kept(backups(config, &all), failures));
+        all.extend(on_second_port(config, &all));
         if let Ok(old) = self.session() {
             all.retain(|new| {
-                let lost = lost_protection(&old.route.settings, &new.settings);
+                let lost = lost_protection(&old.connector.config, &new.config);
                 failures.extend(lost.map(|lost| {
                     let why = format!(
                         "{}: not tried, since it is listed without {lost}",
                         new.address
                     );
-                    Error::new(Kind::Unreachable, why)
+                    Error::new(ErrorKind::Unreachable, why)
                 }));
                 lost.is_none()
             });
@@ -66,18 +66,18 @@ impl Connection {
 
     async fn listed(
         &self,
-        settings: &Arc<Settings>,
+        config: &Arc<Config>,
         mode: Discovery,
-        patience: Duration,
+        max_wait: Duration,
     ) -> Result<Vec<Endpoint>> {
         let late = |_| {
-            let why = format!("ZooKeeper named no active server within {patience:.1?}");
-            Error::new(Kind::Unreachable, why)
+            let why = format!("ZooKeeper named no active server within {max_wait:.1?}");
+            Error::new(ErrorKind::Unreachable, why)
         };
-        let found = timeout(patience, discover(settings, mode, &self.context)).await;
+        let found = timeout(max_wait, discover(config, mode, &self.context)).await;
         let found = found.map_err(late)??;
         if let Some(access) = Access::safest_of(&found) {
-            LAST_PUBLISHED.lock().put(cluster_of(settings), access);
+            LAST_PUBLISHED.lock().put(cluster_of(config), access);
         }
         Ok(found)
     }
@@ -89,18 +89,18 @@ impl Access {
         let safest = servers
             .iter()
             .rev()
-            .max_by_key(|server| protection(&server.settings))?;
+            .max_by_key(|server| protection(&server.config))?;
         Some(Self {
             port: safest.address.port,
-            values: PUBLISHED.map(|key| safest.settings.text(key)),
+            values: PUBLISHED.map(|key| safest.config.text(key)),
         })
     }
 }
 
-fn at(settings: &Arc<Settings>, address: Address) -> Endpoint {
+fn at(config: &Arc<Config>, address: Address) -> Endpoint {
     Endpoint {
         address,
-        settings: settings.clone(),
+        config: config.clone(),
     }
 }
 
@@ -112,24 +112,24 @@ fn kept(found: Result<Vec<Endpoint>>, failures: &mut Vec<Error>) -> Vec<Endpoint
 }
 
 /// Those of `BACK_UP` that are not among the `primaries`.
-fn backups(settings: &Arc<Settings>, primaries: &[Endpoint]) -> Result<Vec<Endpoint>> {
-    if settings.backups(1).is_empty() {
+fn backups(config: &Arc<Config>, primaries: &[Endpoint]) -> Result<Vec<Endpoint>> {
+    if config.backups(1).is_empty() {
         return Ok(Vec::new());
     }
     let access = Access::safest_of(primaries)
-        .or_else(|| LAST_PUBLISHED.lock().get(&cluster_of(settings)).cloned());
+        .or_else(|| LAST_PUBLISHED.lock().get(&cluster_of(config)).cloned());
     let (shared, port) = match access {
         Some(Access { port, values }) => {
             let values = values.iter().map(Option::as_deref);
             let published = Vec::from_iter(PUBLISHED.into_iter().zip(values));
-            (settings.filled_in(&published)?, port)
+            (config.filled_in(&published)?, port)
         }
-        None if settings.presents_credentials() && !settings.is_given(Key::Ssl) => {
+        None if config.presents_credentials() && !config.is_given(Key::Ssl) => {
             let why = "BACK_UP is not tried, since ZooKeeper has not said whether the credentials \
                        need TLS; add ssl=true or ssl=false to the URL";
-            return Err(Error::new(Kind::Unreachable, why));
+            return Err(Error::new(ErrorKind::Unreachable, why));
         }
-        None => (settings.filled_in(&[])?, settings.default_port()),
+        None => (config.filled_in(&[])?, config.default_port()),
     };
     // When SET named them, it was not known that ZooKeeper would ask for a ticket.
     shared.check_backups_may_have_secrets()?;
@@ -137,7 +137,7 @@ fn backups(settings: &Arc<Settings>, primaries: &[Endpoint]) -> Result<Vec<Endpo
         .iter()
         .map(|known| known.address.clone())
         .collect();
-    let mut backups = settings.backups(port);
+    let mut backups = config.backups(port);
     backups.retain(|backup| known.insert(backup.clone()));
     let shared = Arc::new(shared);
     Ok(backups
@@ -147,37 +147,37 @@ fn backups(settings: &Arc<Settings>, primaries: &[Endpoint]) -> Result<Vec<Endpo
 }
 
 /// The same hosts again, if the URL has left their port in doubt.
-fn on_second_port(settings: &Settings, all: &[Endpoint]) -> Vec<Endpoint> {
+fn on_second_port(config: &Config, all: &[Endpoint]) -> Vec<Endpoint> {
     let guessed = all
         .iter()
-        .filter(|first| first.address.port == settings.default_port());
+        .filter(|first| first.address.port == config.default_port());
     let second = |first: &Endpoint| {
-        let (host, port) = (first.address.host.clone(), settings.second_port?);
-        Some(at(&first.settings, Address { host, port }))
+        let (host, port) = (first.address.host.clone(), config.second_port?);
+        Some(at(&first.config, Address { host, port }))
     };
     guessed.filter_map(second).collect()
 }
 
 /// All that decides what discovery makes of a node, and no secret.
-fn cluster_of(settings: &Settings) -> String {
-    let own = PUBLISHED.map(|key| settings.text(key).filter(|_| settings.is_given(key)));
+fn cluster_of(config: &Config) -> String {
+    let own = PUBLISHED.map(|key| config.text(key).filter(|_| config.is_given(key)));
     let place = (
-        &settings.hosts,
-        settings.discovery(),
-        settings.text(Key::Namespace),
+        &config.hosts,
+        config.discovery(),
+        config.text(Key::Namespace),
     );
-    format!("{place:?} {own:?} {}", settings.is_given(Key::Password))
+    format!("{place:?} {own:?} {}", config.is_given(Key::Password))
 }
 
 /// Whether there is TLS, and whether there is Kerberos.
-fn protection(settings: &Settings) -> (bool, bool) {
+fn protection(config: &Config) -> (bool, bool) {
     (
-        settings.flag(Key::Ssl),
-        settings.mechanism() == Some(Mechanism::Kerberos),
+        config.flag(Key::Ssl),
+        config.mechanism() == Some(Mechanism::Kerberos),
     )
 }
 
-fn lost_protection(old: &Settings, new: &Settings) -> Option<&'static str> {
+fn lost_protection(old: &Config, new: &Config) -> Option<&'static str> {
     match (protection(old), protection(new)) {
         ((true, _), (false, _)) => Some("the TLS that this connection had"),
         ((_, true), (_, false)) => Some("the Kerberos that this connection had"),
@@ -189,15 +189,15 @@ fn lost_protection(old: &Settings, new: &Settings) -> Option<&'static str> {
 mod tests {
     use super::*;
 
-    fn resolved(rest: &str) -> Arc<Settings> {
-        Arc::new(Settings::resolve(&format!("jdbc:hive2://{rest}"), &[]).unwrap())
+    fn resolved(rest: &str) -> Arc<Config> {
+        Arc::new(Config::resolve(&format!("jdbc:hive2://{rest}"), &[]).unwrap())
     }
 
     #[test]
     fn hives_own_port_is_tried_after_443_only_if_the_url_names_none() {
         for (host, expected) in [("h", &["h:10000"][..]), ("h:443", &[]), ("h:1", &[])] {
-            let settings = resolved(&format!("{host}/;transportMode=http;ssl=true"));
-            let more = on_second_port(&settings, &[at(&settings, settings.hosts[0].clone())]);
+            let config = resolved(&format!("{host}/;transportMode=http;ssl=true"));
+            let more = on_second_port(&config, &[at(&config, config.hosts[0].clone())]);
             assert_eq!(
                 Vec::from_iter(more.iter().map(|e| e.address.to_string())),
                 expected
@@ -210,14 +210,14 @@ mod tests {
         let set = crate::settings::Assignment::parse("BACK_UP", "x", false)
             .unwrap()
             .unwrap();
-        let settings = resolved("z/;serviceDiscoveryMode=zooKeeper")
+        let config = resolved("z/;serviceDiscoveryMode=zooKeeper")
             .with(set)
             .unwrap();
         let published = [
             (Key::TransportMode, Some("http")),
             (Key::Principal, Some("hive/_HOST")),
         ];
-        let listed = Arc::new(settings.filled_in(&published).unwrap());
+        let listed = Arc::new(config.filled_in(&published).unwrap());
         let primary = at(
             &listed,
             Address {
@@ -225,7 +225,7 @@ mod tests {
                 port: 1,
             },
         );
-        let refusal = backups(&Arc::new(settings), &[primary]).err().unwrap();
+        let refusal = backups(&Arc::new(config), &[primary]).err().unwrap();
         assert!(refusal.message.contains("set.allowed.hosts"), "{refusal}");
     }
 }

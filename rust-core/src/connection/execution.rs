@@ -9,11 +9,11 @@ use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
 use super::Connection;
-use super::feed::{Feed, Next, Outcome};
 use super::job::spawn_reporting;
-use super::run::{Run, deliver_whole};
+use super::queue::{Next, Outcome, ResultQueue};
+use super::run::{ExecutionContext, deliver_whole};
 use crate::batch::{Layout, Slice};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::session::{Operation, Server};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -32,14 +32,14 @@ pub struct Options {
 }
 
 /// Dropping it closes it.
-pub struct Execution {
-    pub(super) run: Arc<Run>,
+pub struct Statement {
+    pub(super) run: Arc<ExecutionContext>,
     pass: Mutex<Pass>,
 }
 
 /// One reading of the result from its first row.
 struct Pass {
-    feed: Arc<Feed>,
+    queue: Arc<ResultQueue>,
     task: Option<JoinHandle<()>>,
     waiting_since: Option<Instant>,
     outcome: Option<Outcome>,
@@ -50,28 +50,28 @@ struct Pass {
 
 impl Pass {
     fn stop(&self, reason: Error) {
-        self.feed.stop(reason);
+        self.queue.stop(reason);
         self.task.as_ref().inspect(|task| task.abort());
     }
 }
 
-impl Execution {
+impl Statement {
     pub(super) fn spawn<F>(
         connection: &Arc<Connection>,
         options: Options,
-        work: impl FnOnce(Arc<Run>, Arc<Feed>) -> F,
+        work: impl FnOnce(Arc<ExecutionContext>, Arc<ResultQueue>) -> F,
     ) -> Self
     where
         F: Future<Output = Result<()>> + Send + 'static,
     {
         let options = connection.with_defaults(options);
-        let (run, feed) = (
-            Arc::new(Run::new(connection, options)),
-            Arc::<Feed>::default(),
+        let (run, queue) = (
+            Arc::new(ExecutionContext::new(connection, options)),
+            Arc::<ResultQueue>::default(),
         );
         let pass = Pass {
-            task: spawn_feeding(&run, &feed, work(run.clone(), feed.clone())),
-            feed,
+            task: spawn_feeding(&run, &queue, work(run.clone(), queue.clone())),
+            queue,
             waiting_since: Some(Instant::now()),
             outcome: None,
             had_rows: false,
@@ -84,25 +84,25 @@ impl Execution {
     }
 
     /// Comes with the first rows or the end; `None` if that takes longer than `patience`.
-    pub fn outcome(&self, patience: Duration) -> Result<Option<Outcome>> {
-        let outcome = self.wait(patience, Feed::outcome)?;
+    pub fn outcome(&self, max_wait: Duration) -> Result<Option<Outcome>> {
+        let outcome = self.wait(max_wait, ResultQueue::outcome)?;
         self.pass.lock().outcome.clone_from(&outcome);
         Ok(outcome)
     }
 
     /// What comes next; `None` if that is not known within `patience`.
-    pub fn next(&self, patience: Duration) -> Result<Option<Next>> {
-        self.wait(patience, Feed::next)
+    pub fn next(&self, max_wait: Duration) -> Result<Option<Next>> {
+        self.wait(max_wait, ResultQueue::next)
     }
 
     /// Hands the slice that `next` announced to `read`; `None` if it was stopped meanwhile.
     pub fn take<T>(&self, read: impl FnOnce(&Slice) -> T) -> Option<T> {
         let mut pass = self.pass.lock();
         pass.had_rows = true;
-        let feed = pass.feed.clone();
+        let queue = pass.queue.clone();
         drop(pass);
         self.still_reading();
-        feed.take(read)
+        queue.take(read)
     }
 
     /// For the reader to call every few hundred rows. While it does, the server hears from us.
@@ -118,31 +118,34 @@ impl Execution {
         }
         pass.last_heartbeat = Some(Instant::now());
         match self.run.connection.session() {
-            Ok(session) if pass.feed.has_ended() => session.keep_alive(),
-            _ => pass.feed.beat(),
+            Ok(session) if pass.queue.has_ended() => session.keep_alive(),
+            _ => pass.queue.beat(),
         }
     }
 
     fn wait<T>(
         &self,
-        patience: Duration,
-        wait: impl Fn(&Feed, Duration) -> Result<Option<T>>,
+        max_wait: Duration,
+        wait: impl Fn(&ResultQueue, Duration) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let mut pass = self.pass.lock();
-        let (feed, since) = (
-            pass.feed.clone(),
+        let (queue, since) = (
+            pass.queue.clone(),
             *pass.waiting_since.get_or_insert_with(Instant::now),
         );
         drop(pass);
         let timeout = self.run.options.timeout.unwrap_or(Duration::MAX);
-        let mut found = wait(&feed, patience.min(timeout.saturating_sub(since.elapsed())))?;
+        let mut found = wait(
+            &queue,
+            max_wait.min(timeout.saturating_sub(since.elapsed())),
+        )?;
         if found.is_none() {
             self.run.connection.lease.handle()?;
         }
         if found.is_none() && since.elapsed() >= timeout {
             let message = format!("Query timed out after {} seconds", timeout.as_secs());
-            self.stop(Error::new(Kind::TimedOut, message));
-            found = wait(&feed, Duration::ZERO)?;
+            self.stop(Error::new(ErrorKind::TimedOut, message));
+            found = wait(&queue, Duration::ZERO)?;
         }
         if found.is_some() {
             self.pass.lock().waiting_since = None;
@@ -163,43 +166,43 @@ impl Execution {
     }
 
     /// Whether there will be rows, as soon as the server has accepted the statement.
-    pub fn accepted(&self, patience: Duration) -> Result<Option<bool>> {
+    pub fn accepted(&self, max_wait: Duration) -> Result<Option<bool>> {
         const GLANCE: Duration = Duration::from_millis(2);
-        Ok(match self.outcome(patience.min(GLANCE))? {
+        Ok(match self.outcome(max_wait.min(GLANCE))? {
             Some(outcome) => Some(matches!(outcome, Outcome::Rows(_))),
             None => self
                 .run
-                .tether
+                .cancel
                 .operation()
                 .map(|operation| operation.handle.has_result_set),
         })
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        self.take_blanked(&self.run.warnings)
+        self.take_redacted(&self.run.warnings)
     }
 
-    pub(super) fn take_blanked(&self, texts: &Mutex<Vec<String>>) -> Vec<String> {
+    pub(super) fn take_redacted(&self, texts: &Mutex<Vec<String>>) -> Vec<String> {
         let texts = std::mem::take(&mut *texts.lock());
         let secrets = LazyCell::new(|| self.run.connection.secrets());
         texts
             .into_iter()
-            .map(|text| secrets.blanked_text(text))
+            .map(|text| secrets.redacted_text(text))
             .collect()
     }
 
     pub fn cancel(&self) {
-        self.stop(Error::new(Kind::Cancelled, "Query was cancelled"));
+        self.stop(Error::new(ErrorKind::Cancelled, "Query was cancelled"));
     }
 
     pub fn interrupt(&self) {
-        self.stop(Error::new(Kind::Interrupted, "Query was interrupted"));
+        self.stop(Error::new(ErrorKind::Interrupted, "Query was interrupted"));
     }
 
     /// Does nothing once all of the result has come.
     fn stop(&self, reason: Error) {
         let pass = self.pass.lock();
-        if !pass.feed.has_ended() {
+        if !pass.queue.has_ended() {
             self.halt(&pass, reason)
                 .inspect(|operation| operation.cancel());
         }
@@ -211,15 +214,15 @@ impl Execution {
         let streams = |operation: &Arc<Operation>| {
             operation.session.server.runs_while_fetched() && self.run.later.lock().is_empty()
         };
-        if let Some(operation) = self.run.tether.operation().filter(streams) {
+        if let Some(operation) = self.run.cancel.operation().filter(streams) {
             operation.save_log();
-            if !pass.feed.has_ended() {
+            if !pass.queue.has_ended() {
                 operation.cancel();
             }
             operation.close();
         }
         pass.stop(Error::new(
-            Kind::Cancelled,
+            ErrorKind::Cancelled,
             "Query was cancelled by closing its result",
         ));
         *self.run.whole.lock() = None;
@@ -228,9 +231,9 @@ impl Execution {
     pub fn close(&self) {
         let pass = self.pass.lock();
         let later = std::mem::take(&mut *self.run.later.lock());
-        let has_ended = pass.feed.has_ended() && later.is_empty();
+        let has_ended = pass.queue.has_ended() && later.is_empty();
         let reason = Error::new(
-            Kind::Cancelled,
+            ErrorKind::Cancelled,
             "Query was cancelled by closing its statement",
         );
         if let Some(operation) = self.halt(&pass, reason) {
@@ -243,8 +246,8 @@ impl Execution {
     }
 
     fn halt(&self, pass: &Pass, reason: Error) -> Option<Arc<Operation>> {
-        let operation = self.run.tether.cut();
-        pass.stop(self.run.tether.qualified(reason));
+        let operation = self.run.cancel.cut();
+        pass.stop(self.run.cancel.qualified(reason));
         operation
     }
 
@@ -254,29 +257,29 @@ impl Execution {
         if !pass.had_rows {
             return Ok(());
         }
-        if let Some(failure) = pass.feed.failure() {
+        if let Some(failure) = pass.queue.failure() {
             return Err(failure);
         }
-        let unrepeatable = || Error::new(Kind::Misuse, "This result cannot be read again");
+        let unrepeatable = || Error::new(ErrorKind::Misuse, "This result cannot be read again");
         let Some(Outcome::Rows(layout)) = pass.outcome.clone() else {
             return Err(unrepeatable());
         };
         let earlier = pass.task.take().inspect(JoinHandle::abort);
-        let (run, feed) = (self.run.clone(), Arc::<Feed>::default());
-        pass.feed = feed.clone();
-        pass.task = spawn_feeding(&self.run, &pass.feed, async move {
+        let (run, queue) = (self.run.clone(), Arc::<ResultQueue>::default());
+        pass.queue = queue.clone();
+        pass.task = spawn_feeding(&self.run, &pass.queue, async move {
             // A fetch of the earlier pass that went out after ours would leave a gap.
             if let Some(earlier) = earlier {
                 let _ = earlier.await;
             }
             let whole = run.whole.lock().clone();
             if let Some(all) = whole {
-                return deliver_whole(layout, &all, &feed).await;
+                return deliver_whole(layout, &all, &queue).await;
             }
-            let operation = run.tether.operation().ok_or_else(unrepeatable)?;
+            let operation = run.cancel.operation().ok_or_else(unrepeatable)?;
             let layout = Layout::new(layout.columns.clone());
-            let begun = operation.reread(layout, run.demand(false)).await?;
-            run.deliver(begun, &feed).await
+            let result = operation.reread(layout, run.fetch_options(false)).await?;
+            run.deliver(result, &queue).await
         });
         pass.had_rows = false;
         Ok(())
@@ -284,27 +287,27 @@ impl Execution {
 }
 
 fn spawn_feeding(
-    run: &Arc<Run>,
-    feed: &Arc<Feed>,
+    run: &Arc<ExecutionContext>,
+    queue: &Arc<ResultQueue>,
     work: impl Future<Output = Result<()>> + Send + 'static,
 ) -> Option<JoinHandle<()>> {
-    let (theirs, feed) = (run.clone(), feed.clone());
+    let (theirs, queue) = (run.clone(), queue.clone());
     spawn_reporting(run.connection.lease.handle(), work, move |end| {
         let reported = |error| {
             theirs
                 .connection
                 .secrets()
-                .blanked(theirs.tether.qualified(error))
+                .redacted(theirs.cancel.qualified(error))
         };
         if let Err(error) = &end {
             // The message may quote the SQL.
             log::debug!("A statement failed with SQLState {}", error.sql_state);
         }
-        feed.finish(end.map_err(reported));
+        queue.finish(end.map_err(reported));
     })
 }
 
-impl Drop for Execution {
+impl Drop for Statement {
     fn drop(&mut self) {
         self.close();
     }

@@ -3,28 +3,28 @@
 use std::sync::Arc;
 
 use super::Connection;
-use super::run::Run;
+use super::run::ExecutionContext;
 use super::search::note_failure;
-use crate::error::{Error, Kind, Result};
-use crate::policy::{Demand, Recovery, recovery};
+use crate::error::{Error, ErrorKind, Result};
+use crate::policy::{FetchOptions, Recovery, recovery};
 use crate::session::{Expected, Overlay, Session};
 use crate::settings::Key;
-use crate::sql::{Effect, Statement};
+use crate::sql::{Effect, ParsedSql};
 use crate::wire::SetClientInfo;
 
 /// With discovery the number of servers is not known here.
-const LEAST_TRIES: usize = 3;
+const MIN_TRIES: usize = 3;
 
 /// One statement's way through the servers.
 pub struct Failover<'a> {
-    run: &'a Run,
+    run: &'a ExecutionContext,
     effect: Effect,
     session: Option<Arc<Session>>,
     failures: Vec<String>,
 }
 
 impl<'a> Failover<'a> {
-    pub fn new(run: &'a Run, effect: Effect) -> Self {
+    pub fn new(run: &'a ExecutionContext, effect: Effect) -> Self {
         Self {
             run,
             effect,
@@ -42,16 +42,16 @@ impl<'a> Failover<'a> {
 
     /// Returns only if the statement is to run again.
     pub fn failed(&mut self, error: Error) -> Result<()> {
-        let settings = self.run.connection.settings();
+        let config = self.run.connection.config();
         if let Some(session) = &self.session {
             note_failure(session);
         }
-        let has_tries_left = self.failures.len()
-            < (settings.hosts.len() + settings.backups(1).len()).max(LEAST_TRIES);
+        let has_tries_left =
+            self.failures.len() < (config.hosts.len() + config.backups(1).len()).max(MIN_TRIES);
         match recovery(
             error.kind,
             self.effect,
-            settings.flag(Key::RetryReads) && has_tries_left,
+            config.flag(Key::RetryReads) && has_tries_left,
         ) {
             Recovery::RunAgain if has_tries_left => {
                 self.failures.push(error.message);
@@ -61,7 +61,7 @@ impl<'a> Failover<'a> {
                 self.failures.push(error.message);
                 self.failures.dedup();
                 Err(Error::new(
-                    Kind::Unreachable,
+                    ErrorKind::Unreachable,
                     format!("No server took the statement: {}", self.failures.join("; ")),
                 ))
             }
@@ -73,23 +73,23 @@ impl<'a> Failover<'a> {
 /// The error of a statement that is not run again.
 pub fn given_up(error: Error, effect: Effect) -> Error {
     match recovery(error.kind, effect, false) {
-        Recovery::Fail(Kind::ReadCut) => {
+        Recovery::Fail(ErrorKind::ReadInterrupted) => {
             let error = error.reworded(|why| {
                 format!(
                     "{why}. The query was cut short; the next statement looks for a live server"
                 )
             });
-            error.into_kind(Kind::ReadCut)
+            error.into_kind(ErrorKind::ReadInterrupted)
         }
-        Recovery::Fail(Kind::OutcomeUnknown) if effect == Effect::Session => {
+        Recovery::Fail(ErrorKind::OutcomeUnknown) if effect == Effect::Session => {
             let error = error.reworded(|why| {
                 format!(
                     "{why}. The statement's outcome is unknown, and a new session will not have it"
                 )
             });
-            error.into_kind(Kind::OutcomeUnknown)
+            error.into_kind(ErrorKind::OutcomeUnknown)
         }
-        Recovery::Fail(Kind::OutcomeUnknown) => error.into_kind(Kind::OutcomeUnknown),
+        Recovery::Fail(ErrorKind::OutcomeUnknown) => error.into_kind(ErrorKind::OutcomeUnknown),
         _ => error,
     }
 }
@@ -98,52 +98,52 @@ impl Connection {
     /// The current session; or a new one in its state, with the warning that says so.
     pub(super) async fn live_session(&self) -> Result<(Arc<Session>, Option<String>)> {
         let session = self.session()?;
-        if session.ending().is_none() {
+        if session.close_reason().is_none() {
             return Ok((session, None));
         }
         let _alone = self.reconnecting.lock().await;
         let old = self.session()?;
-        let Some(ending) = old.ending() else {
+        let Some(close_reason) = old.close_reason() else {
             return Ok((old, None));
         };
         note_failure(&old);
         let journal = self.state.lock().journal.replay();
         let replaced = match journal {
             Ok(statements) => self.search(Some(&statements), None).await,
-            Err(why) => Err(Error::new(Kind::StateLost, why)),
+            Err(why) => Err(Error::new(ErrorKind::StateLost, why)),
         };
         let new = replaced.map_err(|error| match error.kind {
-            Kind::StateLost => {
+            ErrorKind::StateLost => {
                 self.abort();
-                error.reworded(|why| format!("{ending}. The connection is closed, since a new session would not be the same: {why}"))
+                error.reworded(|why| format!("{close_reason}. The connection is closed, since a new session would not be the same: {why}"))
             }
-            _ => error.reworded(|why| format!("{ending}. No server answers: {why}")),
+            _ => error.reworded(|why| format!("{close_reason}. No server answers: {why}")),
         })?;
         // A result may still be read from a server that is shutting down.
-        if old.link.ending().is_some() {
+        if old.rpc.close_reason().is_some() {
             old.close();
         }
-        let warning = format!("Reconnected to {}. {ending}", new.route.address);
-        let warning = self.secrets().blanked_text(warning);
+        let warning = format!("Reconnected to {}. {close_reason}", new.connector.address);
+        let warning = self.secrets().redacted_text(warning);
         log::warn!("{warning}");
         self.adopt(new.clone(), Some(warning.clone()))?;
         Ok((new, Some(warning)))
     }
 
     pub(super) fn adopt(&self, session: Arc<Session>, warning: Option<String>) -> Result<()> {
-        const MOST_WARNINGS: usize = 1000;
+        const MAX_WARNINGS: usize = 1000;
         let mut state = self.state.lock();
         if state.closed {
             return Err(Error::closed());
         }
         log::debug!(
             "Opened a session on {} ({:?})",
-            session.route.address,
+            session.connector.address,
             session.server
         );
-        session.link.set_timeout(state.network_timeout);
+        session.rpc.set_timeout(state.network_timeout);
         state.session = Some(session);
-        if state.warnings.len() < MOST_WARNINGS {
+        if state.warnings.len() < MAX_WARNINGS {
             state.warnings.extend(warning);
         }
         Ok(())
@@ -153,30 +153,30 @@ impl Connection {
     pub(super) async fn replay(&self, session: &Arc<Session>, statements: &[String]) -> Result<()> {
         let info = self.client_info();
         if !info.is_empty() {
-            session.link.call(&SetClientInfo {
+            session.rpc.call(&SetClientInfo {
                 session: session.handle.clone(),
                 info,
             });
         }
         for (number, sql) in (1..).zip(statements) {
-            let statement = Statement::parse(sql, session.server.dialect())?;
+            let statement = ParsedSql::parse(sql, session.server.dialect())?;
             let request = session.execute_request(&statement, Overlay::default());
             let ran = async {
                 session
                     .begin(&request)
                     .await?
-                    .follow(Expected::Unknown, Demand::default())
+                    .follow(Expected::Unknown, FetchOptions::default())
                     .await
             };
             ran.await.map_err(|error| match error.kind {
-                Kind::Server => {
+                ErrorKind::Server => {
                     let failed = |why: &str| {
                         format!(
                             "statement {number} of its state failed on {}: {why}",
-                            session.route.address
+                            session.connector.address
                         )
                     };
-                    error.reworded(failed).into_kind(Kind::StateLost)
+                    error.reworded(failed).into_kind(ErrorKind::StateLost)
                 }
                 _ => error,
             })?;

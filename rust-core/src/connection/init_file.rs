@@ -3,19 +3,19 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::run::Run;
-use crate::error::{Error, Kind, Result};
+use super::run::ExecutionContext;
+use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Key;
-use crate::sql::{Statement, split_script};
+use crate::sql::{ParsedSql, split_script};
 
-const LARGEST: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
-impl Run {
+impl ExecutionContext {
     pub(super) async fn run_init_file(&self) -> Result<()> {
-        let Some(path) = self.connection.settings().text(Key::InitFile) else {
+        let Some(path) = self.connection.config().text(Key::InitFile) else {
             return Ok(());
         };
-        let refused = |why: String| Error::new(Kind::Settings, format!("initFile {path} {why}"));
+        let refused = |why: String| Error::new(ErrorKind::Config, format!("initFile {path} {why}"));
         let reading = tokio::task::spawn_blocking({
             let path = path.clone();
             move || read_script(&path)
@@ -27,7 +27,7 @@ impl Run {
             .map_err(|line| refused(format!("is not SQL at line {line}; none of it was sent")))?;
         for (number, sql) in (1..).zip(statements) {
             let failed = |why: &str| format!("Statement {number} of initFile {path} failed: {why}");
-            let ran = self.perform(&Statement::parse(&sql, dialect)?).await;
+            let ran = self.perform(&ParsedSql::parse(&sql, dialect)?).await;
             ran.map_err(|error| error.reworded(failed))?;
         }
         Ok(())
@@ -49,7 +49,7 @@ fn unfit() -> io::Error {
 /// A file's stated length cannot be trusted: those under `/proc` give 0, and some never end.
 fn text_of(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    if file.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
+    if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(unfit());
     }
     match encoding_rs::UTF_8.decode(&bytes) {
@@ -74,7 +74,9 @@ mod tests {
                 .contains("at most 1 MiB")
         );
         assert_eq!(
-            text_of(io::repeat(b' ').take(LARGEST)).unwrap().len(),
+            text_of(io::repeat(b' ').take(MAX_FILE_BYTES))
+                .unwrap()
+                .len(),
             1 << 20
         );
     }

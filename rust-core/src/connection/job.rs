@@ -7,10 +7,10 @@ use parking_lot::{Condvar, Mutex};
 use tokio::runtime::Handle;
 use tokio::task::{AbortHandle, JoinHandle};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Dropping it stops the work, unless it is detached.
-pub struct Job<T> {
+pub struct BlockingTask<T> {
     slot: Arc<Slot<T>>,
     task: Option<AbortHandle>,
 }
@@ -20,7 +20,7 @@ struct Slot<T> {
     filled: Condvar,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> BlockingTask<T> {
     pub(super) fn spawn(
         runtime: Result<&Handle>,
         work: impl Future<Output = Result<T>> + Send + 'static,
@@ -46,16 +46,16 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Gives the result once; `None` if it has not come within `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Result<T>> {
+    pub fn wait(&self, max_wait: Duration) -> Option<Result<T>> {
         let mut result = self.slot.result.lock();
         self.slot
             .filled
-            .wait_while_for(&mut result, |result| result.is_none(), patience);
+            .wait_while_for(&mut result, |result| result.is_none(), max_wait);
         result.take()
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for BlockingTask<T> {
     fn drop(&mut self) {
         if let Some(task) = &self.task {
             task.abort();
@@ -78,7 +78,7 @@ pub(super) fn spawn_reporting<T: Send + 'static>(
     };
     let unfinished = scopeguard::guard(report, |report| {
         report(Err(Error::new(
-            Kind::Internal,
+            ErrorKind::Internal,
             "The driver's task ended unexpectedly",
         )));
     });
@@ -91,13 +91,14 @@ pub(super) fn spawn_reporting<T: Send + 'static>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::Lease;
+    use crate::runtime::RuntimeGuard;
 
     #[test]
     fn a_panic_in_the_work_reaches_the_waiter_as_an_error() {
-        let lease = Lease::acquire().unwrap();
-        let job: Job<()> = Job::spawn(lease.handle(), async { panic!("on purpose") });
+        let lease = RuntimeGuard::acquire().unwrap();
+        let job: BlockingTask<()> =
+            BlockingTask::spawn(lease.handle(), async { panic!("on purpose") });
         let result = job.wait(Duration::from_secs(30)).unwrap();
-        assert_eq!(result.unwrap_err().kind, Kind::Internal);
+        assert_eq!(result.unwrap_err().kind, ErrorKind::Internal);
     }
 }

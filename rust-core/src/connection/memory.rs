@@ -6,20 +6,20 @@ use once_cell::sync::Lazy;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-use super::run::Run;
-use crate::error::{Error, Kind, Result};
-use crate::lookup::{Question, predict};
-use crate::policy::{Attempts, Kinship, Learner, Rules, is_limit_too_high, pretty};
+use super::run::ExecutionContext;
+use crate::error::{Error, ErrorKind, Result};
+use crate::lookup::{PredictRequest, predict};
+use crate::policy::{Attempts, Learner, QueryKey, Rules, is_limit_too_high, pretty};
 use crate::session::Session;
-use crate::settings::{Key, Settings, parse_size};
+use crate::settings::{Config, Key, parse_size};
 use crate::sql::{Dialect, shape};
 
 static LEARNER: Lazy<Mutex<Learner>> = Lazy::new(Mutex::default);
 
 pub struct Memory<'a> {
-    run: &'a Run,
+    run: &'a ExecutionContext,
     sql: &'a str,
-    settings: Arc<Settings>,
+    config: Arc<Config>,
     /// `None` leaves it to the pool.
     session_limit: Option<u64>,
     pool: String,
@@ -32,30 +32,28 @@ pub struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    pub async fn plan(run: &'a Run, session: &Session, sql: &'a str) -> Self {
-        let settings = run.connection.settings();
-        let session_limit = match settings.set_text(Key::MemLimit) {
+    pub async fn plan(run: &'a ExecutionContext, session: &Session, sql: &'a str) -> Self {
+        let config = run.connection.config();
+        let session_limit = match config.set_text(Key::MemLimit) {
             Some(text) => parse_size(&text),
             None => Some(session.opening.mem_limit)
-                .filter(|&bytes| bytes > 0 || settings.is_given(Key::MemLimit)),
+                .filter(|&bytes| bytes > 0 || config.is_given(Key::MemLimit)),
         };
-        let pool = settings
-            .set_text(Key::Pool)
-            .or(session.opening.pool.clone());
+        let pool = config.set_text(Key::Pool).or(session.opening.pool.clone());
         let pool = pool.filter(|name| !name.is_empty());
         let mut memory = Self {
             run,
             sql,
             session_limit,
-            pool: pool.or(settings.text(Key::PredictPool)).unwrap_or_default(),
-            settings,
+            pool: pool.or(config.text(Key::PredictPool)).unwrap_or_default(),
+            config,
             limit: None,
             planned: None,
             annotation: Map::new(),
             attempts: Attempts::default(),
         };
-        match memory.settings.text(Key::PredictUrl) {
-            _ if !memory.settings.flag(Key::Predict) => {}
+        match memory.config.text(Key::PredictUrl) {
+            _ if !memory.config.flag(Key::Predict) => {}
             Some(url) => memory.ask_predictor(url).await,
             None => memory.recall(),
         }
@@ -65,19 +63,19 @@ impl<'a> Memory<'a> {
 
     fn database(&self) -> String {
         let session = || self.run.connection.state.lock().journal.database.clone();
-        self.settings
+        self.config
             .set_text(Key::Database)
             .or_else(session)
             .unwrap_or_default()
     }
 
     async fn ask_predictor(&mut self, url: String) {
-        let question = Question {
+        let request = PredictRequest {
             sql: self.sql.to_owned(),
             db: self.database(),
             pool: self.pool.clone(),
-            cluster: self.settings.text(Key::PredictCluster),
-            user: self.settings.text(Key::PredictUser),
+            cluster: self.config.text(Key::PredictCluster),
+            user: self.config.text(Key::PredictUser),
         };
         let answer = async {
             predict(
@@ -86,7 +84,7 @@ impl<'a> Memory<'a> {
                     .side_client()
                     .map_err(|error| error.message)?,
                 url,
-                question,
+                request,
             )
             .await
         };
@@ -107,11 +105,11 @@ impl<'a> Memory<'a> {
         (self.limit, self.planned) = (None, None);
     }
 
-    fn kinship(&self) -> Kinship {
-        let first_host = || self.settings.hosts.first().map(ToString::to_string);
-        Kinship {
+    fn query_key(&self) -> QueryKey {
+        let first_host = || self.config.hosts.first().map(ToString::to_string);
+        QueryKey {
             cluster: self
-                .settings
+                .config
                 .text(Key::PredictCluster)
                 .or_else(first_host)
                 .unwrap_or_default(),
@@ -122,11 +120,11 @@ impl<'a> Memory<'a> {
     }
 
     fn recall(&mut self) {
-        let query = self.kinship();
+        let query = self.query_key();
         self.limit =
             LEARNER
                 .lock()
-                .limit(&query, self.session_limit, self.settings.most_retry_bytes());
+                .limit(&query, self.session_limit, self.config.max_retry_bytes());
         if let Some(bytes) = self.limit {
             self.annotation
                 .insert("learned".to_owned(), (bytes >> 20).into());
@@ -148,18 +146,18 @@ impl<'a> Memory<'a> {
     /// Returns only if the query is to run again.
     pub fn failed(&mut self, error: Error) -> Result<()> {
         let was_predicted = self.planned.is_some() && self.attempts.limits.is_empty();
-        if was_predicted && error.kind == Kind::Server && is_limit_too_high(&error.message) {
+        if was_predicted && error.kind == ErrorKind::Server && is_limit_too_high(&error.message) {
             self.go_without("Impala refused the predicted memory limit", error.message);
             return Ok(());
         }
         let rules = Rules {
-            texts: self.settings.memory_texts(),
-            multiple: self.settings.number(Key::RetryMultiple).unwrap_or_default(),
-            most_bytes: self.settings.most_retry_bytes(),
-            most_retries: self.settings.most_retries() as usize,
+            texts: self.config.memory_texts(),
+            multiple: self.config.number(Key::RetryMultiple).unwrap_or_default(),
+            max_bytes: self.config.max_retry_bytes(),
+            max_retries: self.config.max_retries() as usize,
         };
         let sent = self.limit.or(self.session_limit).unwrap_or(0);
-        let next = (error.kind == Kind::Server)
+        let next = (error.kind == ErrorKind::Server)
             .then(|| self.attempts.failed(&error.message, sent, &rules));
         let limits = &self.attempts.limits;
         let Some(next) = next.flatten() else {
@@ -186,7 +184,7 @@ impl<'a> Memory<'a> {
             let was_the_pools = self.planned.or(self.session_limit).is_none();
             // A rejection does not state the pool's limit, only that there is one.
             let pools_limit = was_the_pools.then_some(first.max(1));
-            let query = self.kinship();
+            let query = self.query_key();
             LEARNER.lock().learn(&query, limit, pools_limit);
         }
     }

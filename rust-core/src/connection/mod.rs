@@ -3,13 +3,13 @@
 
 mod attributes;
 mod batch;
+mod cancel;
 mod catalog;
 mod connect;
 mod detail;
 mod endpoints;
 mod execution;
 mod failover;
-mod feed;
 mod init_file;
 mod job;
 mod log;
@@ -17,10 +17,10 @@ mod memory;
 mod partitions;
 mod perform;
 mod prepare;
+mod queue;
 mod run;
 mod script;
 mod search;
-mod tether;
 mod tokens;
 mod transaction;
 
@@ -28,22 +28,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use batch::Batch;
-pub use execution::{Execution, Options};
-pub use feed::{Next, Outcome};
-pub use job::Job;
+pub use execution::{Options, Statement};
+pub use job::BlockingTask;
 use parking_lot::Mutex;
 pub use prepare::Values;
+pub use queue::{Next, Outcome};
 use tokio::time::timeout;
 pub use transaction::Transaction;
 
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::policy::Journal;
-use crate::runtime::Lease;
+use crate::runtime::RuntimeGuard;
 use crate::session::{Server, Session};
-use crate::settings::{Key, Secrets, Settings};
+use crate::settings::{Config, Key, Secrets};
+pub use crate::transport::ConnectStep;
 use crate::transport::Context;
-pub use crate::transport::Step;
 use crate::wire::Map;
 use once_cell::sync::OnceCell;
 
@@ -56,7 +56,7 @@ pub struct Connection {
     reconnecting: tokio::sync::Mutex<()>,
     side_client: OnceCell<reqwest::Client>,
     state: Mutex<State>,
-    lease: Lease,
+    lease: RuntimeGuard,
 }
 
 struct State {
@@ -65,14 +65,14 @@ struct State {
     closed: bool,
     network_timeout: Option<Duration>,
     warnings: Vec<String>,
-    settings: Arc<Settings>,
+    config: Arc<Config>,
     journal: Journal,
     client_info: Map<String>,
 }
 
 impl Connection {
     /// A connection that is not open yet.
-    pub fn new(settings: Settings, host: Arc<dyn Host>) -> Result<Arc<Self>> {
+    pub fn new(config: Config, host: Arc<dyn Host>) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             context: Context::new(host),
             reconnecting: Default::default(),
@@ -81,28 +81,28 @@ impl Connection {
             state: Mutex::new(State {
                 session: None,
                 closed: false,
-                network_timeout: settings.network_timeout(),
-                warnings: settings.warnings.clone(),
-                journal: Journal::new(settings.first_database()),
+                network_timeout: config.network_timeout(),
+                warnings: config.warnings.clone(),
+                journal: Journal::new(config.first_database()),
                 client_info: Map::new(),
-                settings: Arc::new(settings),
+                config: Arc::new(config),
             }),
-            lease: Lease::acquire()?,
+            lease: RuntimeGuard::acquire()?,
         }))
     }
 
     /// As they stand now, after every `SET` and every reload of the file.
-    pub fn settings(&self) -> Arc<Settings> {
+    pub fn config(&self) -> Arc<Config> {
         let mut state = self.state.lock();
-        state.settings = state.settings.refreshed();
-        state.settings.clone()
+        state.config = state.config.refreshed();
+        state.config.clone()
     }
 
     fn secrets(&self) -> Secrets {
-        self.context.presented.secrets(&self.settings())
+        self.context.sent_credentials.secrets(&self.config())
     }
 
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn steps(&self) -> Vec<ConnectStep> {
         self.context.steps.all()
     }
 
@@ -122,25 +122,25 @@ impl Connection {
         Ok(self.session()?.server)
     }
 
-    fn job<T, F>(self: &Arc<Self>, work: impl FnOnce(Arc<Self>) -> F) -> Job<T>
+    fn job<T, F>(self: &Arc<Self>, work: impl FnOnce(Arc<Self>) -> F) -> BlockingTask<T>
     where
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
     {
         let (this, work) = (self.clone(), work(self.clone()));
-        let blanked = async move { work.await.map_err(|error| this.secrets().blanked(error)) };
-        Job::spawn(self.lease.handle(), blanked)
+        let redacted = async move { work.await.map_err(|error| this.secrets().redacted(error)) };
+        BlockingTask::spawn(self.lease.handle(), redacted)
     }
 
     fn with_defaults(&self, mut options: Options) -> Options {
         if options.fetch_size == 0 {
-            options.fetch_size = self.settings().number(Key::FetchSize).unwrap_or(0);
+            options.fetch_size = self.config().number(Key::FetchSize).unwrap_or(0);
         }
         options
     }
 
     /// Whether the server knows this very session. It never opens another.
-    pub fn is_valid(self: &Arc<Self>, limit: Option<Duration>) -> Job<bool> {
+    pub fn is_valid(self: &Arc<Self>, limit: Option<Duration>) -> BlockingTask<bool> {
         self.job(|this| async move {
             let ping = async { this.session()?.ping().await };
             let answer = timeout(limit.unwrap_or(Duration::MAX), ping).await;
@@ -156,7 +156,7 @@ impl Connection {
         let mut state = self.state.lock();
         state.network_timeout = timeout;
         if let Some(session) = &state.session {
-            session.link.set_timeout(timeout);
+            session.rpc.set_timeout(timeout);
         }
     }
 
@@ -165,7 +165,7 @@ impl Connection {
     }
 
     /// Ends the session, whether or not anyone waits for the job.
-    pub fn close(self: &Arc<Self>) -> Job<()> {
+    pub fn close(self: &Arc<Self>) -> BlockingTask<()> {
         let was_closed = std::mem::replace(&mut self.state.lock().closed, true);
         let closing = self.job(|this| async move {
             let session = this.state.lock().session.clone();
@@ -185,7 +185,7 @@ impl Connection {
         let mut state = self.state.lock();
         state.closed = true;
         if let Some(session) = state.session.take() {
-            session.link.sever(Error::closed());
+            session.rpc.disconnect(Error::closed());
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Asks a server how a table is partitioned, so that a merged insert stays inside its limits.
 
-use super::run::Run;
-use crate::error::{Kind, Result};
-use crate::session::Begun;
-use crate::sql::{Dialect, Partitioning, Statement, Target};
+use super::run::ExecutionContext;
+use crate::error::{ErrorKind, Result};
+use crate::session::ExecuteResult;
+use crate::sql::{Dialect, ParsedSql, Partitioning, Target};
 use crate::wire::Values;
 
 /// Each setting that limits one statement's partitions, with its default.
@@ -12,7 +12,7 @@ const HIVE_LIMITS: &[(&str, usize)] = &[
     ("hive.exec.max.dynamic.partitions", 1000),
 ];
 
-impl Run {
+impl ExecutionContext {
     /// For merging inserts that have at most this many rows in all.
     pub(super) async fn partitioning(
         &self,
@@ -28,8 +28,8 @@ impl Run {
         let mut limit = usize::MAX;
         for &(key, default) in limits {
             // Hive answers `key=value`, and Spark in two columns.
-            let answer = self.ask(&format!("SET {key}")).await?.unwrap_or_default();
-            let value = answer
+            let response = self.ask(&format!("SET {key}")).await?.unwrap_or_default();
+            let value = response
                 .last()
                 .and_then(|column| column.first()?.rsplit('=').next());
             limit = limit.min(
@@ -48,16 +48,16 @@ impl Run {
 
     /// The text columns of a result; `None` if the server refuses the statement.
     async fn ask(&self, sql: &str) -> Result<Option<Vec<Vec<String>>>> {
-        let statement = Statement::parse(sql, self.connection.server()?.dialect())?;
-        let room = &mut self.connection.settings().reply_limit();
+        let statement = ParsedSql::parse(sql, self.connection.server()?.dialect())?;
+        let room = &mut self.connection.config().reply_limit();
         let all = match self.perform(&statement).await {
-            Ok(Begun::Rows(_, fetcher)) => fetcher.read_all(room).await?,
-            Ok(Begun::Whole(_, all)) => all,
-            Err(error) if error.kind != Kind::Server => return Err(error),
+            Ok(ExecuteResult::Rows(_, fetcher)) => fetcher.read_all(room).await?,
+            Ok(ExecuteResult::Whole(_, all)) => all,
+            Err(error) if error.kind != ErrorKind::Server => return Err(error),
             _ => return Ok(None),
         };
         let mut columns: Vec<Vec<String>> = Vec::new();
-        for set in all.iter().map(|rows| &rows.answer.reply) {
+        for set in all.iter().map(|rows| &rows.response.reply) {
             columns.resize_with(columns.len().max(set.columns.len()), Vec::new);
             for (kept, sent) in columns.iter_mut().zip(&set.columns) {
                 if let Values::Text(texts) = &sent.values {

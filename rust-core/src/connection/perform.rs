@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use super::failover::Failover;
 use super::memory::Memory;
-use super::run::Run;
+use super::run::ExecutionContext;
 use crate::batch::{Column, Layout};
-use crate::error::{Kind, Result};
-use crate::session::{Begun, Expected, Operation, Overlay, Session};
+use crate::error::{ErrorKind, Result};
+use crate::session::{ExecuteResult, Expected, Operation, Overlay, Session};
 use crate::settings::{Assignment, Key};
-use crate::sql::{Change, Effect, Statement};
+use crate::sql::{Change, Effect, ParsedSql};
 
 const STRING_TYPE: i32 = 7;
 
-impl Run {
-    pub async fn perform(&self, statement: &Statement) -> Result<Begun> {
+impl ExecutionContext {
+    pub async fn perform(&self, statement: &ParsedSql) -> Result<ExecuteResult> {
         let server = self.connection.server()?;
         let assignment = match &statement.change {
             Some(Change::Set { key, value }) => Assignment::parse(key, value, server.is_impala())?,
@@ -24,12 +24,12 @@ impl Run {
         let Some(assignment) = assignment else {
             return self.on_some_server(statement).await;
         };
-        let begun = match assignment.for_server() {
+        let result = match assignment.for_server() {
             Some(sql) => {
-                self.on_some_server(&Statement::parse(&sql, server.dialect())?)
+                self.on_some_server(&ParsedSql::parse(&sql, server.dialect())?)
                     .await?
             }
-            None => Begun::Whole(
+            None => ExecuteResult::Whole(
                 Layout::new(
                     ["option", "value"]
                         .map(|name| Column::of_type(name, Some(STRING_TYPE)))
@@ -39,47 +39,47 @@ impl Run {
             ),
         };
         let mut state = self.connection.state.lock();
-        state.settings = Arc::new(state.settings.with(assignment)?);
-        Ok(begun)
+        state.config = Arc::new(state.config.with(assignment)?);
+        Ok(result)
     }
 
-    async fn on_some_server(&self, statement: &Statement) -> Result<Begun> {
+    async fn on_some_server(&self, statement: &ParsedSql) -> Result<ExecuteResult> {
         let mut failover = Failover::new(self, statement.effect);
         loop {
             let session = failover.session().await?;
             let needs_memory = session.server.takes_memory_limits()
                 && statement.effect == Effect::Reads
                 && !statement.is_listing;
-            let begun = match needs_memory {
+            let result = match needs_memory {
                 true => self.with_enough_memory(&session, statement).await,
                 false => self.attempt(&session, statement, None).await,
             };
-            match begun {
+            match result {
                 Err(error) if self.rereads(statement) && session.shrinks_cache(&error) => {}
                 Err(error) => failover.failed(error)?,
-                begun => return begun,
+                result => return result,
             }
         }
     }
 
-    fn rereads(&self, statement: &Statement) -> bool {
+    fn rereads(&self, statement: &ParsedSql) -> bool {
         self.options.scrollable && statement.effect == Effect::Reads
     }
 
     async fn with_enough_memory(
         &self,
         session: &Arc<Session>,
-        statement: &Statement,
-    ) -> Result<Begun> {
+        statement: &ParsedSql,
+    ) -> Result<ExecuteResult> {
         let mut memory = Memory::plan(self, session, &statement.text).await;
         let mut annotated = statement.clone();
         loop {
             annotated.text = memory.annotated_sql();
             match self.attempt(session, &annotated, memory.limit).await {
                 Err(error) => memory.failed(error)?,
-                begun => {
+                result => {
                     memory.succeeded();
-                    return begun;
+                    return result;
                 }
             }
         }
@@ -88,9 +88,9 @@ impl Run {
     async fn attempt(
         &self,
         session: &Arc<Session>,
-        statement: &Statement,
+        statement: &ParsedSql,
         mem_limit: Option<u64>,
-    ) -> Result<Begun> {
+    ) -> Result<ExecuteResult> {
         let overlay = Overlay {
             timeout: self.options.timeout,
             mem_limit,
@@ -100,33 +100,35 @@ impl Run {
         let is_write = statement.effect == Effect::Writes;
         let database = self.connection.state.lock().journal.database.clone();
         let may_send = || {
-            self.tether.may_send(is_write)?;
+            self.cancel.may_send(is_write)?;
             self.connection.sending(statement);
             Ok(())
         };
-        let begun = match session
-            .begin_if(&request, may_send, |op| self.tether.keep(op))
+        let result = match session
+            .begin_if(&request, may_send, |op| self.cancel.keep(op))
             .await
         {
             Ok(operation) => self.follow(&operation, statement).await,
             Err(error) if is_write => Err(error),
             Err(error) => Err(session.of_harmless_request(error)),
         };
-        match begun {
-            Ok(begun) => {
+        match result {
+            Ok(result) => {
                 self.connection.succeeded(statement, session);
-                Ok(begun)
+                Ok(result)
             }
             Err(error) => {
                 let error = self.with_detail(error).await;
-                let had_no_effect =
-                    matches!(error.kind, Kind::Server | Kind::NeverRan | Kind::SignIn);
+                let had_no_effect = matches!(
+                    error.kind,
+                    ErrorKind::Server | ErrorKind::NotExecuted | ErrorKind::Authentication
+                );
                 if had_no_effect && is_write {
-                    self.tether.write_failed();
+                    self.cancel.write_failed();
                     self.connection.transaction.write_failed();
                 }
                 // The caller is told that a new session will not have what a lost one may have had.
-                let is_settled = had_no_effect || session.ending().is_some();
+                let is_settled = had_no_effect || session.close_reason().is_some();
                 if let Some(change) = statement.change.as_ref().filter(|_| is_settled) {
                     let journal = &mut self.connection.state.lock().journal;
                     journal.withdraw(change);
@@ -139,7 +141,11 @@ impl Run {
         }
     }
 
-    async fn follow(&self, operation: &Arc<Operation>, statement: &Statement) -> Result<Begun> {
+    async fn follow(
+        &self,
+        operation: &Arc<Operation>,
+        statement: &ParsedSql,
+    ) -> Result<ExecuteResult> {
         self.warnings
             .lock()
             .extend(operation.warnings.iter().cloned());
@@ -149,15 +155,15 @@ impl Run {
             _ => Expected::Unknown,
         };
         match operation
-            .follow(expected, self.demand(statement.is_listing))
+            .follow(expected, self.fetch_options(statement.is_listing))
             .await?
         {
-            Begun::Rows(layout, mut fetcher) if statement.effect == Effect::Reads => {
+            ExecuteResult::Rows(layout, mut fetcher) if statement.effect == Effect::Reads => {
                 // The first fetch may still fail, and then the query may run again.
                 fetcher.is_empty().await?;
-                Ok(Begun::Rows(layout, fetcher))
+                Ok(ExecuteResult::Rows(layout, fetcher))
             }
-            Begun::Count(_)
+            ExecuteResult::Count(_)
                 if statement.changes_rows && operation.session.server.counts_at_close() =>
             {
                 // The write is done, so a failure to count it must not look like its own.
@@ -168,7 +174,7 @@ impl Run {
                          missing key; the query log has the reason"
                     ));
                 }
-                Ok(Begun::Count(count.unwrap_or_else(|| {
+                Ok(ExecuteResult::Count(count.unwrap_or_else(|| {
                     self.warn(
                         "The statement succeeded, but the server gave no count of its rows"
                             .to_owned(),
@@ -176,18 +182,18 @@ impl Run {
                     0
                 })))
             }
-            begun => {
+            result => {
                 self.warnings
                     .lock()
                     .extend(operation.late_warning.lock().take());
-                Ok(begun)
+                Ok(result)
             }
         }
     }
 }
 
 impl super::Connection {
-    fn sending(&self, statement: &Statement) {
+    fn sending(&self, statement: &ParsedSql) {
         if statement.effect == Effect::Writes {
             self.transaction.write_sent();
         }
@@ -196,15 +202,15 @@ impl super::Connection {
         }
     }
 
-    fn succeeded(&self, statement: &Statement, session: &Session) {
+    fn succeeded(&self, statement: &ParsedSql, session: &Session) {
         let Some(change) = &statement.change else {
             return;
         };
         let mut state = self.state.lock();
         state.journal.record(statement, session.server.dialect());
-        state.settings = Arc::new(match change {
-            Change::Use(_) => state.settings.without_set(&[Key::Database]),
-            Change::Reset => state.settings.with_options_cleared(),
+        state.config = Arc::new(match change {
+            Change::Use(_) => state.config.without_set(&[Key::Database]),
+            Change::Reset => state.config.with_options_cleared(),
             _ => return,
         });
     }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::failover::Failover;
-use super::feed::{Feed, Outcome};
-use super::run::Run;
-use super::{Connection, Execution, Job, Options};
-use crate::error::{Kind, Result};
-use crate::runtime::in_proportion_to;
-use crate::session::Begun;
+use super::queue::{Outcome, ResultQueue};
+use super::run::ExecutionContext;
+use super::{BlockingTask, Connection, Options, Statement};
+use crate::error::{ErrorKind, Result};
+use crate::runtime::block_if_long;
+use crate::session::ExecuteResult;
 use crate::settings::Key;
-use crate::sql::{self, Effect, Statement, Syntax, Value};
+use crate::sql::{self, Effect, ParsedSql, Syntax, Value};
 
 /// A prepared statement's values, in order. `None` is one that was never set.
 pub type Values = Vec<Option<Value>>;
@@ -22,23 +22,23 @@ impl Connection {
         sql: String,
         values: Option<Values>,
         options: Options,
-    ) -> Execution {
-        Execution::spawn(self, options, |run, feed| async move {
-            let parts = in_proportion_to(sql.len(), || run.connection.split(&sql))?;
+    ) -> Statement {
+        Statement::spawn(self, options, |run, queue| async move {
+            let parts = block_if_long(sql.len(), || run.connection.split(&sql))?;
             if parts.len() > 1 {
-                return run.script(&parts, values, &feed).await;
+                return run.script(&parts, values, &queue).await;
             }
             let statement = run.prepared(&sql, values.as_ref()).await?;
-            let begun = run.perform(&statement).await?;
-            run.deliver_rows(begun, statement.effect, &feed).await
+            let result = run.perform(&statement).await?;
+            run.deliver_rows(result, statement.effect, &queue).await
         })
     }
 
     /// Finds a query's columns without reading its rows. Anything that may write is not run.
-    pub fn describe(self: &Arc<Self>, sql: String, values: Values, options: Options) -> Execution {
-        Execution::spawn(self, options, |run, feed| async move {
+    pub fn describe(self: &Arc<Self>, sql: String, values: Values, options: Options) -> Statement {
+        Statement::spawn(self, options, |run, queue| async move {
             if run.connection.split(&sql)?.len() > 1 {
-                feed.announce(Outcome::Count(0));
+                queue.announce(Outcome::Count(0));
                 return Ok(());
             }
             let syntax = run.syntax_for(&sql, true).await?;
@@ -49,7 +49,7 @@ impl Connection {
             let statement = run
                 .connection
                 .prepare(&sql, Some(&values), options.escapes, syntax)?;
-            describe(&run, statement, syntax, &feed).await
+            describe(&run, statement, syntax, &queue).await
         })
     }
 
@@ -61,9 +61,11 @@ impl Connection {
             .sum())
     }
 
-    pub fn native_sql(self: &Arc<Self>, sql: String) -> Job<String> {
+    pub fn native_sql(self: &Arc<Self>, sql: String) -> BlockingTask<String> {
         self.job(|this| async move {
-            let syntax = Run::internal(&this).syntax_for(&sql, false).await?;
+            let syntax = ExecutionContext::internal(&this)
+                .syntax_for(&sql, false)
+                .await?;
             Ok(this.prepare(&sql, None, true, syntax)?.text)
         })
     }
@@ -74,26 +76,26 @@ impl Connection {
         values: Option<&Values>,
         escapes: bool,
         syntax: Syntax,
-    ) -> Result<Statement> {
+    ) -> Result<ParsedSql> {
         let bound = values
-            .map(|values| in_proportion_to(sql.len(), || sql::bind(sql, values, syntax)))
+            .map(|values| block_if_long(sql.len(), || sql::bind(sql, values, syntax)))
             .transpose()?;
         let sql = bound.as_deref().unwrap_or(sql);
-        if self.settings().text(Key::Mode).is_some() {
-            return Statement::verbatim(sql);
+        if self.config().text(Key::Mode).is_some() {
+            return ParsedSql::verbatim(sql);
         }
-        in_proportion_to(sql.len(), || {
-            let statement = Statement::parse(sql, syntax.dialect)?;
+        block_if_long(sql.len(), || {
+            let statement = ParsedSql::parse(sql, syntax.dialect)?;
             if !escapes || statement.is_command || !sql.contains('{') {
                 return Ok(statement);
             }
-            Statement::parse(&sql::translate_escapes(sql, syntax)?, syntax.dialect)
+            ParsedSql::parse(&sql::translate_escapes(sql, syntax)?, syntax.dialect)
         })
     }
 }
 
-impl Run {
-    pub(super) async fn prepared(&self, sql: &str, values: Option<&Values>) -> Result<Statement> {
+impl ExecutionContext {
+    pub(super) async fn prepared(&self, sql: &str, values: Option<&Values>) -> Result<ParsedSql> {
         let has_values = values.is_some_and(|values| !values.is_empty());
         let syntax = self.syntax_for(sql, has_values).await?;
         let statement = self
@@ -103,7 +105,7 @@ impl Run {
             return Ok(statement);
         }
         let length = statement.text.len();
-        Ok(in_proportion_to(length, || {
+        Ok(block_if_long(length, || {
             sql::for_bound_values(statement, syntax)
         }))
     }
@@ -117,8 +119,8 @@ impl Run {
         loop {
             match failover.session().await?.syntax().await {
                 // The statement itself has not been sent.
-                Err(error) if error.kind == Kind::Broken => {
-                    failover.failed(error.into_kind(Kind::NeverRan))?
+                Err(error) if error.kind == ErrorKind::Broken => {
+                    failover.failed(error.into_kind(ErrorKind::NotExecuted))?
                 }
                 Err(error) => failover.failed(error)?,
                 syntax => return syntax,
@@ -127,16 +129,21 @@ impl Run {
     }
 }
 
-async fn describe(run: &Run, mut statement: Statement, syntax: Syntax, feed: &Feed) -> Result<()> {
+async fn describe(
+    run: &ExecutionContext,
+    mut statement: ParsedSql,
+    syntax: Syntax,
+    queue: &ResultQueue,
+) -> Result<()> {
     let mut outcome = Outcome::Count(0);
     if statement.effect == Effect::Reads {
         if !statement.is_listing {
             statement.text = sql::without_rows(&statement.text, syntax.dialect);
         }
-        if let Begun::Rows(layout, _) = run.perform(&statement).await? {
+        if let ExecuteResult::Rows(layout, _) = run.perform(&statement).await? {
             outcome = Outcome::Rows(Arc::new(layout));
         }
     }
-    feed.announce(outcome);
+    queue.announce(outcome);
     Ok(())
 }

@@ -4,19 +4,19 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::failover::given_up;
-use super::feed::Feed;
 use super::prepare::Values;
-use super::run::Run;
-use super::{Connection, Execution};
-use crate::error::{Error, Kind, Result};
-use crate::session::{Begun, Operation};
+use super::queue::ResultQueue;
+use super::run::ExecutionContext;
+use super::{Connection, Statement};
+use crate::error::{Error, ErrorKind, Result};
+use crate::session::{ExecuteResult, Operation};
 use crate::settings::Key;
 use crate::sql::{self, Effect};
 
 /// The results that come after an execution's own.
 #[derive(Default)]
 pub struct LaterResults {
-    results: VecDeque<Begun>,
+    results: VecDeque<ExecuteResult>,
     /// The last statement's, whose rows are still on the server.
     operation: Option<Arc<Operation>>,
 }
@@ -29,7 +29,7 @@ impl LaterResults {
 
 impl Connection {
     pub(super) fn split<'a>(&self, sql: &'a str) -> Result<Vec<&'a str>> {
-        if self.settings().text(Key::Mode).is_some() {
+        if self.config().text(Key::Mode).is_some() {
             return Ok(vec![sql]);
         }
         sql::check_length(sql)?;
@@ -37,22 +37,22 @@ impl Connection {
     }
 }
 
-impl Run {
+impl ExecutionContext {
     /// Every statement has ended before the first result is given, so no failure can go unseen.
     pub(super) async fn script(
         &self,
         parts: &[&str],
         values: Option<Values>,
-        feed: &Feed,
+        queue: &ResultQueue,
     ) -> Result<()> {
         let count = parts.len();
-        let settings = self.connection.settings();
-        if !settings.flag(Key::AllowMultiQueries) {
+        let config = self.connection.config();
+        if !config.flag(Key::AllowMultiQueries) {
             let message = format!(
                 "The text holds {count} statements, and none was run; \
                  send them one by one, or add allowMultiQueries=true to the URL"
             );
-            return Err(Error::new(Kind::Syntax, message));
+            return Err(Error::new(ErrorKind::Syntax, message));
         }
         let dialect = self.connection.server()?.dialect();
         let (mut values, mut skipped) = (values.map(Vec::into_iter), 0);
@@ -66,9 +66,9 @@ impl Run {
             statements.push((sql, own));
             skipped += markers;
         }
-        let (mut results, mut room) = (VecDeque::new(), settings.reply_limit());
+        let (mut results, mut room) = (VecDeque::new(), config.reply_limit());
         for (number, (sql, values)) in (1..).zip(statements) {
-            self.tether.name_write(format!("Statement {number}"));
+            self.cancel.name_write(format!("Statement {number}"));
             let is_last = number == count;
             let ran = self.to_its_end(sql, values.as_ref(), is_last, &mut room);
             results.push_back(ran.await.map_err(|error| {
@@ -82,9 +82,9 @@ impl Run {
             })?);
         }
         let first = results.pop_front().expect("there are several statements");
-        let operation = self.tether.operation();
+        let operation = self.cancel.operation();
         *self.later.lock() = LaterResults { results, operation };
-        self.deliver(first, feed).await
+        self.deliver(first, queue).await
     }
 
     /// The rows of any but the last statement are read whole, since the next may drop their table.
@@ -94,15 +94,17 @@ impl Run {
         values: Option<&Values>,
         is_last: bool,
         room: &mut usize,
-    ) -> Result<Begun> {
+    ) -> Result<ExecuteResult> {
         // An earlier statement may have changed how literals are written.
         let statement = self.prepared(sql, values).await?;
         match self.perform(&statement).await? {
-            Begun::Rows(layout, fetcher) if !is_last => match fetcher.read_all(room).await {
-                Ok(rows) => Ok(Begun::Whole(layout, rows)),
-                Err(error) => Err(given_up(self.with_detail(error).await, statement.effect)),
-            },
-            begun => Ok(begun),
+            ExecuteResult::Rows(layout, fetcher) if !is_last => {
+                match fetcher.read_all(room).await {
+                    Ok(rows) => Ok(ExecuteResult::Whole(layout, rows)),
+                    Err(error) => Err(given_up(self.with_detail(error).await, statement.effect)),
+                }
+            }
+            result => Ok(result),
         }
     }
 }
@@ -120,20 +122,20 @@ fn renumbered(error: Error, skipped: usize) -> Error {
     })
 }
 
-impl Execution {
+impl Statement {
     /// The next statement's result, which takes over those after it.
-    pub fn next_result(&self) -> Option<Execution> {
+    pub fn next_result(&self) -> Option<Statement> {
         let mut later = std::mem::take(&mut *self.run.later.lock());
         let result = later.results.pop_front()?;
-        self.run.tether.let_go();
+        self.run.cancel.let_go();
         let (connection, options) = (&self.run.connection, self.run.options);
-        Some(Execution::spawn(connection, options, |run, feed| {
+        Some(Statement::spawn(connection, options, |run, queue| {
             later
                 .operation
                 .iter()
-                .for_each(|last| run.tether.keep(last));
+                .for_each(|last| run.cancel.keep(last));
             *run.later.lock() = later;
-            async move { run.deliver_rows(result, Effect::Reads, &feed).await }
+            async move { run.deliver_rows(result, Effect::Reads, &queue).await }
         }))
     }
 }

@@ -8,11 +8,11 @@ use scopeguard::ScopeGuard;
 use tokio::time::{sleep, timeout};
 
 use super::Connection;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::policy::{blames_the_url, order_hosts, time_for_host};
 use crate::session::Session;
 use crate::settings::{Address, Discovery, Key, Mechanism};
-use crate::transport::{ByAddress, Context, Endpoint, Route, by_address};
+use crate::transport::{ByAddress, Connector, Context, Endpoint, by_address};
 
 const TAKEOVER_PAUSE: Duration = Duration::from_millis(500);
 /// A host that has not answered by now is asked whether it is alive.
@@ -24,11 +24,11 @@ static FAILED: ByAddress<Instant> = by_address();
 /// A server that has only forgotten the session is healthy.
 pub fn note_failure(session: &Session) {
     if session
-        .ending()
-        .is_some_and(|ending| ending.kind != Kind::Limit)
+        .close_reason()
+        .is_some_and(|close_reason| close_reason.kind != ErrorKind::Limit)
         && !session.is_forgotten()
     {
-        note_failed(&session.route.address);
+        note_failed(&session.connector.address);
     }
 }
 
@@ -43,19 +43,17 @@ impl Connection {
         state: Option<&[String]>,
         limit: Option<Duration>,
     ) -> Result<Arc<Session>> {
-        let (settings, started) = (self.settings(), Instant::now());
-        let budget = settings
-            .backup_timeout()
-            .min(limit.unwrap_or(Duration::MAX));
+        let (config, started) = (self.config(), Instant::now());
+        let budget = config.backup_timeout().min(limit.unwrap_or(Duration::MAX));
         // A new session may take as long as the first: Kyuubi launches an engine for it.
         let limit = limit.unwrap_or_else(|| {
-            let login = settings.login_timeout(None);
+            let login = config.login_timeout(None);
             login.unwrap_or(Duration::MAX).max(budget)
         });
         // A dead leader stays listed for a while, and a new one is listed before it is ready.
         let is_takeover = |error: &Error| {
-            settings.discovery() == Some(Discovery::Active)
-                && error.kind == Kind::Unreachable
+            config.discovery() == Some(Discovery::Active)
+                && error.kind == ErrorKind::Unreachable
                 && (state.is_some() || error.message.contains("inactive HS2 instance"))
         };
         loop {
@@ -80,10 +78,10 @@ impl Connection {
         limit: Duration,
     ) -> Result<Arc<Session>> {
         // The journal repeats these two in their place among the others.
-        let settings = Arc::new(self.settings().without_set(&[Key::MemLimit, Key::Pool]));
-        let (started, memory) = (Instant::now(), settings.backup_timeout());
+        let config = Arc::new(self.config().without_set(&[Key::MemLimit, Key::Pool]));
+        let (started, memory) = (Instant::now(), config.backup_timeout());
         let mut failures = Vec::new();
-        let mut endpoints = self.endpoints(&settings, budget / 2, &mut failures).await;
+        let mut endpoints = self.endpoints(&config, budget / 2, &mut failures).await;
         let primary = endpoints.first().map(|endpoint| endpoint.address.clone());
         order_hosts(&mut endpoints, memory, |endpoint| {
             FAILED.lock().peek(&endpoint.address).map(Instant::elapsed)
@@ -96,7 +94,7 @@ impl Connection {
             }
             let share = time_for_host(budget.min(left), endpoints.len() - tried);
             // With no other host to get to, only the login timeout bounds a first session.
-            let may_pass_over = (state.is_some() || endpoints.len() > 1) && !settings.is_embedded();
+            let may_pass_over = (state.is_some() || endpoints.len() > 1) && !config.is_embedded();
             let context = self.context.for_attempt();
             // The caller's timeout may end a long wait, and the next search must not start here.
             let abandoned = scopeguard::guard(&endpoint.address, |address| {
@@ -117,7 +115,7 @@ impl Connection {
                 Ok(session) => {
                     FAILED.lock().pop(&endpoint.address);
                     let is_planned = failures.is_empty()
-                        && (settings.discovery().is_some()
+                        && (config.discovery().is_some()
                             || primary.as_ref() == Some(&endpoint.address));
                     if state.is_none() && !is_planned {
                         self.warn_of_detour(&endpoint.address, &failures);
@@ -126,12 +124,15 @@ impl Connection {
                 }
                 // The same password or URL would be refused again, and may lock the account.
                 Err(error)
-                    if matches!(error.kind, Kind::SignIn | Kind::Settings | Kind::StateLost) =>
+                    if matches!(
+                        error.kind,
+                        ErrorKind::Authentication | ErrorKind::Config | ErrorKind::StateLost
+                    ) =>
                 {
                     return Err(error);
                 }
                 Err(error) => {
-                    if error.kind != Kind::Server {
+                    if error.kind != ErrorKind::Server {
                         note_failed(&endpoint.address);
                     }
                     failures.push(error.reworded(|why| format!("{}: {why}", endpoint.address)));
@@ -141,21 +142,21 @@ impl Connection {
         let message = listed(&failures);
         let last = failures
             .pop()
-            .unwrap_or_else(|| Error::new(Kind::Unreachable, ""));
-        Err(last.reworded(|_| message).into_kind(Kind::Unreachable))
+            .unwrap_or_else(|| Error::new(ErrorKind::Unreachable, ""));
+        Err(last.reworded(|_| message).into_kind(ErrorKind::Unreachable))
     }
 
     /// Ends with an error if the host shows no sign of life within `share`; else never.
     async fn give_up_on_silence(endpoint: &Endpoint, context: &Context, share: Duration) -> Error {
         let alive = async {
             sleep(PROBE_AFTER.min(share / 2)).await;
-            let route = Route::new(
-                &endpoint.settings,
+            let connector = Connector::new(
+                &endpoint.config,
                 &endpoint.address,
                 Mechanism::Bare,
                 context,
             );
-            if !context.has_answered() && !route.is_alive().await {
+            if !context.has_answered() && !connector.is_alive().await {
                 pending().await
             }
         };
@@ -187,16 +188,16 @@ impl Connection {
 
     /// Gives a server's refusal its kind, and takes the values of settings out of it.
     fn refusal(&self, endpoint: &Endpoint, error: Error) -> Error {
-        if error.kind != Kind::Server {
+        if error.kind != ErrorKind::Server {
             return error;
         }
         let error = match blames_the_url(&error.message) {
-            true => error.into_kind(Kind::Settings),
+            true => error.into_kind(ErrorKind::Config),
             false => error,
         };
         self.secrets()
-            .and_all_sent(&endpoint.settings)
-            .blanked(error)
+            .and_all_sent(&endpoint.config)
+            .redacted(error)
     }
 
     fn warn_of_detour(&self, address: &Address, failures: &[Error]) {
@@ -207,14 +208,17 @@ impl Connection {
         };
         let warning = self
             .secrets()
-            .blanked_text(format!("Connected to {address}, since {why}"));
+            .redacted_text(format!("Connected to {address}, since {why}"));
         log::warn!("{warning}");
         self.state.lock().warnings.push(warning);
     }
 }
 
 fn no_session_within(time: Duration) -> Error {
-    Error::new(Kind::Unreachable, format!("no session within {time:.1?}"))
+    Error::new(
+        ErrorKind::Unreachable,
+        format!("no session within {time:.1?}"),
+    )
 }
 
 fn listed(failures: &[Error]) -> String {

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Connection, Job};
+use super::{BlockingTask, Connection};
 use crate::error::{Error, Result};
 use crate::wire::{CancelDelegationToken, GetDelegationToken, RenewDelegationToken};
 
 impl Connection {
-    pub fn delegation_token(self: &Arc<Self>, owner: String, renewer: String) -> Job<String> {
+    pub fn delegation_token(
+        self: &Arc<Self>,
+        owner: String,
+        renewer: String,
+    ) -> BlockingTask<String> {
         self.job(|this| async move {
             let (session, _) = this.live_session().await?;
             let request = GetDelegationToken {
@@ -24,7 +28,7 @@ impl Connection {
     }
 
     /// Renews the token, or else cancels it.
-    pub fn update_token(self: &Arc<Self>, token: String, renew: bool) -> Job<()> {
+    pub fn update_token(self: &Arc<Self>, token: String, renew: bool) -> BlockingTask<()> {
         self.job(|this| async move {
             let (live, _) = this.live_session().await?;
             let (session, secret) = (live.handle.clone(), token.clone());
@@ -33,7 +37,7 @@ impl Connection {
                 false => live.ask(&CancelDelegationToken { session, token }).await,
             };
             done.map(drop)
-                .map_err(|error| this.secrets().and(secret).blanked(error))
+                .map_err(|error| this.secrets().and(secret).redacted(error))
         })
     }
 }

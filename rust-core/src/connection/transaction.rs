@@ -3,7 +3,7 @@
 
 use parking_lot::Mutex;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Default)]
 pub struct Transaction {
@@ -31,14 +31,14 @@ impl Transaction {
         }
         let message = "Nothing was rolled back: this server commits each statement at once, \
                        so the write stands";
-        Err(Error::new(Kind::Transaction, message))
+        Err(Error::new(ErrorKind::Transaction, message))
     }
 
     fn end(&self, verb: &str) -> Result<u64> {
         let writes = self.writes.lock().as_mut().map(std::mem::take);
         writes.ok_or_else(|| {
             Error::new(
-                Kind::Transaction,
+                ErrorKind::Transaction,
                 format!("Cannot {verb} in auto-commit mode"),
             )
         })

@@ -12,16 +12,16 @@ use serde_json::{Map, Value};
 
 use super::fetch;
 
-const PATIENCE: Duration = Duration::from_secs(5);
-const LONGEST_REPLY: usize = 64 << 10;
+const TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_REPLY_BYTES: usize = 64 << 10;
 /// After this many slow failures in a row, statements stop waiting.
-const MOST_WAITS: u32 = 2;
+const MAX_WAITS: u32 = 2;
 const SLOW: Duration = Duration::from_secs(1);
 /// How often a predictor that was given up is tried, with no statement waiting for it.
 const PROBE_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
-pub struct Question {
+pub struct PredictRequest {
     pub sql: String,
     pub db: String,
     pub pool: String,
@@ -36,20 +36,20 @@ pub struct Prediction {
     pub reply: Map<String, Value>,
 }
 
-struct Trouble {
+struct Outage {
     waits: u32,
     tried: Instant,
 }
 
-static TROUBLE: Lazy<Mutex<HashMap<String, Trouble>>> = Lazy::new(Mutex::default);
+static OUTAGES: Lazy<Mutex<HashMap<String, Outage>>> = Lazy::new(Mutex::default);
 
 pub async fn predict(
     client: Client,
     url: String,
-    question: Question,
+    request: PredictRequest,
 ) -> Result<Prediction, String> {
-    let is_probe = match TROUBLE.lock().get_mut(&url) {
-        Some(trouble) if trouble.waits >= MOST_WAITS => {
+    let is_probe = match OUTAGES.lock().get_mut(&url) {
+        Some(trouble) if trouble.waits >= MAX_WAITS => {
             let is_due = trouble.tried.elapsed() >= PROBE_EVERY;
             if is_due {
                 trouble.tried = Instant::now();
@@ -60,7 +60,7 @@ pub async fn predict(
     };
     // As a task of its own, the wait is counted even if the statement is cancelled first.
     let asking =
-        (is_probe != Some(false)).then(|| tokio::spawn(ask_and_note(client, url, question)));
+        (is_probe != Some(false)).then(|| tokio::spawn(ask_and_note(client, url, request)));
     match asking.filter(|_| is_probe.is_none()) {
         Some(asking) => asking.await.map_err(|cause| cause.to_string())?,
         None => Err("it has stopped answering".to_owned()),
@@ -70,11 +70,11 @@ pub async fn predict(
 async fn ask_and_note(
     client: Client,
     url: String,
-    question: Question,
+    request: PredictRequest,
 ) -> Result<Prediction, String> {
     let started = Instant::now();
-    let answer = ask(&client, &url, &question).await;
-    let mut all = TROUBLE.lock();
+    let answer = ask(&client, &url, &request).await;
+    let mut all = OUTAGES.lock();
     if answer.is_err() && started.elapsed() >= SLOW {
         let waits = all
             .get(&url)
@@ -82,7 +82,7 @@ async fn ask_and_note(
             .saturating_add(1);
         all.insert(
             url,
-            Trouble {
+            Outage {
                 waits,
                 tried: Instant::now(),
             },
@@ -93,13 +93,13 @@ async fn ask_and_note(
     answer
 }
 
-async fn ask(client: &Client, url: &str, question: &Question) -> Result<Prediction, String> {
-    let body = serde_json::to_vec(question).map_err(|cause| cause.to_string())?;
+async fn ask(client: &Client, url: &str, request: &PredictRequest) -> Result<Prediction, String> {
+    let body = serde_json::to_vec(request).map_err(|cause| cause.to_string())?;
     let request = client
         .post(url)
         .header(CONTENT_TYPE, "application/json")
         .body(body);
-    let (status, body) = fetch(request.timeout(PATIENCE), LONGEST_REPLY).await?;
+    let (status, body) = fetch(request.timeout(TIMEOUT), MAX_REPLY_BYTES).await?;
     read_reply(status.is_success(), &body).map_err(|why| format!("HTTP {}: {why}", status.as_u16()))
 }
 

@@ -6,12 +6,12 @@ use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use serde::Deserialize;
 
 use super::fetch;
-use crate::settings::{Address, Key, Settings};
+use crate::settings::{Address, Config, Key};
 
 /// With the five seconds over Thrift, these keep all look-ups within 35.
-const WEB_PATIENCE: Duration = Duration::from_secs(6);
-const MANAGER_PATIENCE: Duration = Duration::from_secs(15);
-const LONGEST_PROFILE: usize = 64 << 20;
+const WEB_TIMEOUT: Duration = Duration::from_secs(6);
+const MANAGER_TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_PROFILE_BYTES: usize = 64 << 20;
 
 /// The status runs to the next version line. It is the first, since the SQL can imitate any key.
 pub fn query_status(profile: &str) -> Result<String, String> {
@@ -27,7 +27,7 @@ pub fn query_status(profile: &str) -> Result<String, String> {
 
 pub struct Sources<'a> {
     pub client: Client,
-    pub settings: &'a Settings,
+    pub config: &'a Config,
     /// The host that the session is on, as the user named it.
     pub host: &'a str,
     /// Where the coordinator says that its web port is. Behind a balancer it is another host.
@@ -41,19 +41,19 @@ impl Sources<'_> {
         let mut tried = Vec::new();
         let address = self.web();
         let path = self
-            .settings
+            .config
             .text(Key::ProfilePath)
             .unwrap_or_default()
             .replace("%s", self.query_id);
         // The web port has TLS or not, whatever the Thrift port has.
         for scheme in ["http", "https"] {
             let request = self.client.get(format!("{scheme}://{address}{path}"));
-            match read(request.timeout(WEB_PATIENCE)).await {
+            match read(request.timeout(WEB_TIMEOUT)).await {
                 Ok(reason) => return Ok(reason),
                 Err(why) => tried.push(format!("the web port at {scheme}://{address} ({why})")),
             }
         }
-        if let Some(url) = self.settings.text(Key::ManagerHost) {
+        if let Some(url) = self.config.text(Key::ManagerHost) {
             match self.ask_manager(&url).await {
                 Ok(reason) => return Ok(reason),
                 Err(why) => tried.push(format!("Cloudera Manager ({why})")),
@@ -63,22 +63,22 @@ impl Sources<'_> {
     }
 
     fn web(&self) -> Address {
-        let configured = self.settings.number(Key::WebPort).unwrap_or_default() as u16;
+        let configured = self.config.number(Key::WebPort).unwrap_or_default() as u16;
         let mut address = self.web_address.clone().unwrap_or(Address {
             host: self.host.to_owned(),
             port: configured,
         });
-        if self.settings.is_given(Key::WebPort) {
+        if self.config.is_given(Key::WebPort) {
             address.port = configured;
         }
         address
     }
 
     async fn ask_manager(&self, base: &str) -> Result<String, String> {
-        let text = |key| self.settings.text(key).unwrap_or_default();
+        let text = |key| self.config.text(key).unwrap_or_default();
         let mut url = Url::parse(base).map_err(|cause| cause.to_string())?;
         let (user, password) = self
-            .settings
+            .config
             .manager_credentials(url.host_str().unwrap_or_default());
         let (cluster, service) = (text(Key::ManagerCluster), text(Key::ManagerService));
         let path = [
@@ -97,7 +97,7 @@ impl Sources<'_> {
             .extend(path);
         url.set_query(Some("format=text"));
         let request = self.client.get(url).basic_auth(user, Some(password));
-        read(request.timeout(MANAGER_PATIENCE)).await
+        read(request.timeout(MANAGER_TIMEOUT)).await
     }
 }
 
@@ -112,7 +112,7 @@ struct Page {
 }
 
 async fn read(request: RequestBuilder) -> Result<String, String> {
-    let (status, body) = fetch(request, LONGEST_PROFILE).await?;
+    let (status, body) = fetch(request, MAX_PROFILE_BYTES).await?;
     reason_on_page(status, &body)
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::error::Kind;
+use crate::error::ErrorKind;
 use crate::sql::Effect;
 
 /// Hosts keep their order, except that those that failed within `memory` come last, the most
@@ -53,17 +53,17 @@ pub fn blames_the_url(refusal: &str) -> bool {
 pub enum Recovery {
     RunAgain,
     /// The statement fails, as this kind of error.
-    Fail(Kind),
+    Fail(ErrorKind),
 }
 
 /// `may_repeat_read` holds when the application allows it and has seen no row.
-pub fn recovery(failure: Kind, effect: Effect, may_repeat_read: bool) -> Recovery {
+pub fn recovery(failure: ErrorKind, effect: Effect, may_repeat_read: bool) -> Recovery {
     match (failure, effect) {
-        (Kind::NeverRan, _) => Recovery::RunAgain,
-        (Kind::Broken, Effect::Reads) if may_repeat_read => Recovery::RunAgain,
-        (Kind::Broken, Effect::Reads) => Recovery::Fail(Kind::ReadCut),
-        (Kind::Broken | Kind::Malformed, Effect::Session | Effect::Writes) => {
-            Recovery::Fail(Kind::OutcomeUnknown)
+        (ErrorKind::NotExecuted, _) => Recovery::RunAgain,
+        (ErrorKind::Broken, Effect::Reads) if may_repeat_read => Recovery::RunAgain,
+        (ErrorKind::Broken, Effect::Reads) => Recovery::Fail(ErrorKind::ReadInterrupted),
+        (ErrorKind::Broken | ErrorKind::Malformed, Effect::Session | Effect::Writes) => {
+            Recovery::Fail(ErrorKind::OutcomeUnknown)
         }
         (other, _) => Recovery::Fail(other),
     }
@@ -125,27 +125,30 @@ mod tests {
 
     #[test]
     fn only_what_never_ran_or_only_reads_is_run_again() {
-        assert_eq!(recovery(Kind::NeverRan, Effect::Writes, false), RunAgain);
-        assert_eq!(recovery(Kind::Broken, Effect::Reads, true), RunAgain);
         assert_eq!(
-            recovery(Kind::Broken, Effect::Reads, false),
-            Fail(Kind::ReadCut)
+            recovery(ErrorKind::NotExecuted, Effect::Writes, false),
+            RunAgain
+        );
+        assert_eq!(recovery(ErrorKind::Broken, Effect::Reads, true), RunAgain);
+        assert_eq!(
+            recovery(ErrorKind::Broken, Effect::Reads, false),
+            Fail(ErrorKind::ReadInterrupted)
         );
         assert_eq!(
-            recovery(Kind::Broken, Effect::Writes, true),
-            Fail(Kind::OutcomeUnknown)
+            recovery(ErrorKind::Broken, Effect::Writes, true),
+            Fail(ErrorKind::OutcomeUnknown)
         );
         assert_eq!(
-            recovery(Kind::Broken, Effect::Session, true),
-            Fail(Kind::OutcomeUnknown)
+            recovery(ErrorKind::Broken, Effect::Session, true),
+            Fail(ErrorKind::OutcomeUnknown)
         );
         assert_eq!(
-            recovery(Kind::Server, Effect::Reads, true),
-            Fail(Kind::Server)
+            recovery(ErrorKind::Server, Effect::Reads, true),
+            Fail(ErrorKind::Server)
         );
         assert_eq!(
-            recovery(Kind::Cancelled, Effect::Reads, true),
-            Fail(Kind::Cancelled)
+            recovery(ErrorKind::Cancelled, Effect::Reads, true),
+            Fail(ErrorKind::Cancelled)
         );
     }
 }

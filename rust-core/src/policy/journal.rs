@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::sql::{Change, Dialect, Name, Statement};
+use crate::sql::{Change, Dialect, Name, ParsedSql};
 
-const MOST_ENTRIES: usize = 1000;
-const MOST_BYTES: usize = 1 << 20;
+const MAX_ENTRIES: usize = 1000;
+const MAX_BYTES: usize = 1 << 20;
 
 pub struct Journal {
     /// `None` when only the server knows.
@@ -45,7 +45,7 @@ impl Journal {
             _ => {}
         }
         self.unsettled.push(change.clone());
-        if self.unsettled.len() > MOST_ENTRIES {
+        if self.unsettled.len() > MAX_ENTRIES {
             self.give_up();
         }
     }
@@ -58,7 +58,7 @@ impl Journal {
     }
 
     /// Notes a statement that has succeeded.
-    pub fn record(&mut self, statement: &Statement, dialect: Dialect) {
+    pub fn record(&mut self, statement: &ParsedSql, dialect: Dialect) {
         let Some(change) = &statement.change else {
             return;
         };
@@ -97,8 +97,7 @@ impl Journal {
             .iter()
             .map(|entry| &entry.sql)
             .chain(&self.temporaries);
-        if texts.clone().count() > MOST_ENTRIES
-            || texts.map(String::len).sum::<usize>() > MOST_BYTES
+        if texts.clone().count() > MAX_ENTRIES || texts.map(String::len).sum::<usize>() > MAX_BYTES
         {
             self.give_up();
         }
@@ -114,7 +113,7 @@ impl Journal {
     pub fn replay(&self) -> Result<Vec<String>, String> {
         if self.is_incomplete {
             return Err(format!(
-                "its state is more than the journal holds ({MOST_ENTRIES} statements or 1 MiB, and no HPL/SQL)"
+                "its state is more than the journal holds ({MAX_ENTRIES} statements or 1 MiB, and no HPL/SQL)"
             ));
         }
         if !self.unsettled.is_empty() {
@@ -150,7 +149,7 @@ impl Journal {
     }
 
     /// Pools run the same set-up at every borrow.
-    fn repeats(&self, statement: &Statement, change: &Change) -> bool {
+    fn repeats(&self, statement: &ParsedSql, change: &Change) -> bool {
         let may_undo = |entry: &&Entry| {
             entry.change == Change::Other
                 || (entry.change == *change && *change != Change::AddResource)
@@ -208,7 +207,7 @@ mod tests {
         let mut journal = Journal::new("default");
         for sql in script {
             journal.record(
-                &Statement::parse(sql.as_ref(), Dialect::Hive).unwrap(),
+                &ParsedSql::parse(sql.as_ref(), Dialect::Hive).unwrap(),
                 Dialect::Hive,
             );
         }
@@ -254,7 +253,7 @@ mod tests {
     #[test]
     fn a_full_journal_is_not_replayed_in_part() {
         assert!(
-            after((0..=MOST_ENTRIES).map(|n| format!("set k{n}=1")))
+            after((0..=MAX_ENTRIES).map(|n| format!("set k{n}=1")))
                 .unwrap_err()
                 .contains("more than the journal holds")
         );

@@ -5,11 +5,11 @@ use std::num::NonZero;
 
 use lru::LruCache;
 
-const MOST_QUERIES: NonZero<usize> = NonZero::new(100_000).expect("it is not zero");
+const MAX_QUERIES: NonZero<usize> = NonZero::new(100_000).expect("it is not zero");
 
 /// The queries that are expected to need the same memory.
 #[derive(Hash)]
-pub struct Kinship {
+pub struct QueryKey {
     pub cluster: String,
     pub pool: String,
     pub database: String,
@@ -17,7 +17,7 @@ pub struct Kinship {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Lesson {
+struct LearnedLimit {
     limit: u64,
     /// What the query gets in a session that sets no limit; 0 if that was never seen to fail.
     pools_limit: u64,
@@ -25,14 +25,14 @@ struct Lesson {
 
 /// It keeps only hashes, so its size does not depend on the queries' length.
 pub struct Learner {
-    lessons: LruCache<u64, Lesson>,
+    limits: LruCache<u64, LearnedLimit>,
     hasher: RandomState,
 }
 
 impl Default for Learner {
     fn default() -> Self {
         Self {
-            lessons: LruCache::new(MOST_QUERIES),
+            limits: LruCache::new(MAX_QUERIES),
             hasher: RandomState::new(),
         }
     }
@@ -40,20 +40,20 @@ impl Default for Learner {
 
 impl Learner {
     /// `pools_limit` is given if the first attempt failed under the pool's own limit.
-    pub fn learn(&mut self, query: &Kinship, limit: u64, pools_limit: Option<u64>) {
-        let lesson = self
-            .lessons
-            .get_or_insert_mut(self.hasher.hash_one(query), Lesson::default);
-        lesson.limit = limit;
-        lesson.pools_limit = pools_limit.unwrap_or(lesson.pools_limit);
+    pub fn learn(&mut self, query: &QueryKey, limit: u64, pools_limit: Option<u64>) {
+        let learned = self
+            .limits
+            .get_or_insert_mut(self.hasher.hash_one(query), LearnedLimit::default);
+        learned.limit = limit;
+        learned.pools_limit = pools_limit.unwrap_or(learned.pools_limit);
     }
 
     /// Only ever above the limit in force: the session's, or the pool's if the session sets none.
     /// With 0, there is nothing to raise.
-    pub fn limit(&mut self, query: &Kinship, session: Option<u64>, most: u64) -> Option<u64> {
-        let lesson = *self.lessons.get(&self.hasher.hash_one(query))?;
-        let in_force = session.unwrap_or(lesson.pools_limit);
-        Some(lesson.limit.min(most)).filter(|&limit| in_force > 0 && limit > in_force)
+    pub fn limit(&mut self, query: &QueryKey, session: Option<u64>, most: u64) -> Option<u64> {
+        let learned = *self.limits.get(&self.hasher.hash_one(query))?;
+        let in_force = session.unwrap_or(learned.pools_limit);
+        Some(learned.limit.min(most)).filter(|&limit| in_force > 0 && limit > in_force)
     }
 }
 
@@ -61,9 +61,9 @@ impl Learner {
 mod tests {
     use super::*;
 
-    fn query(pool: &str) -> Kinship {
+    fn query(pool: &str) -> QueryKey {
         let [cluster, pool, database, shape] = ["c", pool, "d", "select ?"].map(str::to_owned);
-        Kinship {
+        QueryKey {
             cluster,
             pool,
             database,

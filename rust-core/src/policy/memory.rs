@@ -30,8 +30,8 @@ pub struct Rules {
     /// Texts that mean a lack of memory.
     pub texts: Vec<String>,
     pub multiple: u64,
-    pub most_bytes: u64,
-    pub most_retries: usize,
+    pub max_bytes: u64,
+    pub max_retries: usize,
 }
 
 /// The limits that one query's attempts ran under.
@@ -56,7 +56,7 @@ impl Attempts {
         // A rejection shows that the pool has a limit, though not which.
         if (last == 0 && reservation.is_none())
             || was_clamped
-            || self.limits.len() > rules.most_retries
+            || self.limits.len() > rules.max_retries
             || !is_curable(&error, rules)
         {
             return None;
@@ -66,7 +66,7 @@ impl Attempts {
         let wanted = last
             .saturating_mul(rules.multiple)
             .max(minimum.saturating_add(minimum / 10));
-        Some(wanted.min(rules.most_bytes)).filter(|&next| next > last && next >= minimum)
+        Some(wanted.min(rules.max_bytes)).filter(|&next| next > last && next >= minimum)
     }
 }
 
@@ -154,8 +154,8 @@ mod tests {
         Rules {
             texts: vec!["Memory limit exceeded".into()],
             multiple: 2,
-            most_bytes: 1000 * MB,
-            most_retries: 3,
+            max_bytes: 1000 * MB,
+            max_retries: 3,
         }
     }
 

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-const SHORTEST: Duration = Duration::from_millis(1);
-const LONGEST: Duration = Duration::from_millis(500);
+const MIN_PAUSE: Duration = Duration::from_millis(1);
+const MAX_PAUSE: Duration = Duration::from_millis(500);
 
 /// Polls are a tenth of the operation's age apart, so waiting adds at most that to its time.
 /// A server that held the last call has already waited for us.
 pub fn poll_pause(age: Duration, last_call: Duration) -> Duration {
     (age / 10)
-        .clamp(SHORTEST, LONGEST)
+        .clamp(MIN_PAUSE, MAX_PAUSE)
         .saturating_sub(last_call)
 }
 

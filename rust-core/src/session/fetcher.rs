@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Operation, verdict};
+use super::{Operation, status};
 use crate::batch::Column;
-use crate::error::{Error, Kind, Result};
-use crate::policy::{Demand, Pace, poll_pause};
-use crate::transport::{Answer, CallOptions, Ledger, Pending};
+use crate::error::{Error, ErrorKind, Result};
+use crate::policy::{FetchOptions, FetchWindow, poll_pause};
+use crate::transport::{CallOptions, Pending, ReplyBudget, Response};
 use crate::wire::{FetchResults, RowSet, orientation, status_code};
 
 const ROWS: i16 = 0;
@@ -18,32 +18,32 @@ const QUIET: Duration = Duration::from_millis(500);
 /// One reply's rows.
 pub struct Rows {
     /// Its first `wanted` rows are the application's.
-    pub answer: Answer<RowSet>,
+    pub response: Response<RowSet>,
     pub wanted: usize,
     pub is_last: bool,
 }
 
 pub struct Fetcher {
     operation: Arc<Operation>,
-    pace: Pace,
+    window: FetchWindow,
     in_flight: VecDeque<(Pending<FetchResults>, FetchResults)>,
     /// A reply that was read while the operation's end was still unknown.
     ready: Option<Rows>,
     orientation: i32,
-    ledger: Ledger,
+    budget: ReplyBudget,
     last_sent: Instant,
 }
 
 impl Fetcher {
-    pub fn new(operation: Arc<Operation>, demand: Demand) -> Self {
-        let settings = &operation.session.route.settings;
+    pub fn new(operation: Arc<Operation>, fetch_options: FetchOptions) -> Self {
+        let config = &operation.session.connector.config;
         Self {
-            pace: Pace::new(demand, settings.reply_limit(), !settings.is_http()),
+            window: FetchWindow::new(fetch_options, config.reply_limit(), !config.is_http()),
             operation,
             in_flight: VecDeque::new(),
             ready: None,
             orientation: orientation::NEXT,
-            ledger: Ledger::default(),
+            budget: ReplyBudget::default(),
             last_sent: Instant::now(),
         }
     }
@@ -56,7 +56,7 @@ impl Fetcher {
     }
 
     pub fn set_fetch_size(&mut self, rows: Option<u64>) {
-        self.pace.demand.fetch_size = rows;
+        self.window.fetch_options.fetch_size = rows;
     }
 
     pub fn is_idle(&self) -> bool {
@@ -66,12 +66,12 @@ impl Fetcher {
     /// Rows of a known width can be asked for in larger fetches.
     pub(super) fn set_columns(&mut self, columns: &[Column]) {
         let widths = columns.iter().map(Column::max_bytes);
-        self.pace.set_max_row_bytes(widths.sum());
+        self.window.set_max_row_bytes(widths.sum());
     }
 
     /// Sends as many fetches as the pace allows.
     pub fn top_up(&mut self) {
-        while let Some(rows) = self.pace.next_fetch() {
+        while let Some(rows) = self.window.next_fetch() {
             self.send(rows);
         }
     }
@@ -81,7 +81,7 @@ impl Fetcher {
         if self.last_sent.elapsed() < QUIET {
             return;
         }
-        match self.pace.extra_fetch() {
+        match self.window.extra_fetch() {
             Some(rows) => self.send(rows),
             None => self.operation.session.keep_alive(),
         }
@@ -97,10 +97,10 @@ impl Fetcher {
         };
         let options = CallOptions {
             held_for: session.server.fetch_hold(),
-            ledger: Some(self.ledger.clone()),
+            budget: Some(self.budget.clone()),
         };
         self.in_flight
-            .push_back((session.link.call_with(&request, options), request));
+            .push_back((session.rpc.call_with(&request, options), request));
         self.last_sent = Instant::now();
     }
 
@@ -109,10 +109,10 @@ impl Fetcher {
         let mut all: Vec<Rows> = Vec::new();
         while all.last().is_none_or(|rows| !rows.is_last) {
             let rows = self.next().await?;
-            *room = room.checked_sub(rows.answer.size).ok_or_else(|| {
+            *room = room.checked_sub(rows.response.size).ok_or_else(|| {
                 let message = "The results to hold exceed thrift.client.max.message.size; \
                                run a large query last, or in a call of its own";
-                Error::new(Kind::Limit, message)
+                Error::new(ErrorKind::Limit, message)
             })?;
             all.push(rows);
         }
@@ -122,7 +122,7 @@ impl Fetcher {
     /// Reads the fetches that were sent ahead of the operation's end; true if one had a result.
     pub(super) async fn found_early(&mut self) -> Result<bool> {
         while self.ready.is_none() && !self.in_flight.is_empty() {
-            self.ready = self.receive().await.map_err(verdict::after_start)?;
+            self.ready = self.receive().await.map_err(status::after_start)?;
         }
         Ok(self.ready.is_some())
     }
@@ -157,45 +157,45 @@ impl Fetcher {
             return Ok(None);
         };
         let session = &self.operation.session;
-        self.ledger.await_next();
-        let Answer {
+        self.budget.await_next();
+        let Response {
             reply,
             size,
             service,
-            entry,
-        } = pending.answer().await?;
+            reservation,
+        } = pending.response().await?;
         let mut reply = match session.checked(reply) {
             Ok(reply) if reply.status.code != status_code::STILL_EXECUTING => reply,
             Err(error) if session.fetch_limit.learn(&error, request.max_rows) => {
-                self.pace.answered(0, size);
+                self.window.answered(0, size);
                 // The fetches behind a refused rewind read on from the old place.
                 if request.orientation == orientation::FIRST {
                     self.orientation = orientation::FIRST;
                     for _ in self.in_flight.drain(..) {
-                        self.ledger.await_next();
-                        self.pace.answered(0, 0);
+                        self.budget.await_next();
+                        self.window.answered(0, 0);
                     }
                 }
                 return Ok(None);
             }
-            Err(error) if self.pace.received() > 0 || !verdict::is_too_early(&error) => {
+            Err(error) if self.window.received() > 0 || !status::is_too_early(&error) => {
                 return Err(error);
             }
             _ => {
-                self.pace.answered(0, size);
+                self.window.answered(0, size);
                 return Ok(None);
             }
         };
         let set = reply.rows.take().unwrap_or_default();
-        let wanted = self.pace.answered(set.rows(), size);
-        self.pace.timed(session.link.round_trip(), service);
-        let is_last = session.server.is_last(&reply, set.rows()) || self.pace.rows_wanted() == 0;
+        let wanted = self.window.answered(set.rows(), size);
+        self.window.timed(session.rpc.round_trip(), service);
+        let is_last = session.server.is_last(&reply, set.rows()) || self.window.rows_wanted() == 0;
         Ok((wanted > 0 || is_last).then_some(Rows {
-            answer: Answer {
+            response: Response {
                 reply: set,
                 size,
                 service,
-                entry,
+                reservation,
             },
             wanted,
             is_last,

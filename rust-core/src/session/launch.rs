@@ -8,9 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use tokio::time::timeout;
 
 use super::server::{KYUUBI_LAUNCH, KYUUBI_NAME, engine_dialect};
-use super::{Begun, Expected, Operation, Server, Session};
-use crate::error::{Error, Kind, Result};
-use crate::policy::Demand;
+use super::{ExecuteResult, Expected, Operation, Server, Session};
+use crate::error::{Error, ErrorKind, Result};
+use crate::policy::FetchOptions;
 use crate::settings::Secrets;
 use crate::sql::Dialect;
 use crate::wire::{GetCatalogs, HandleId, Map, OperationHandle};
@@ -39,17 +39,22 @@ impl Session {
     /// For a new session, which nothing else holds yet. Other servers have nothing to wait for.
     pub async fn await_engine(mut self: Arc<Self>) -> Result<Arc<Self>> {
         // Over HTTP, Kyuubi up to 1.9.2 gives no sign of itself, and its engine's name.
-        let may_be_kyuubi = self.server == Server::Spark && self.route.settings.is_http();
+        let may_be_kyuubi = self.server == Server::Spark && self.connector.config.is_http();
         if !(self.server.is_kyuubi() || (may_be_kyuubi && self.lists_catalogs().await?)) {
             return Ok(self);
         }
-        let (steps, address) = (&self.route.context.steps, &self.route.address);
+        let (steps, address) = (&self.connector.context.steps, &self.connector.address);
         let launched = async {
             self.await_launch().await?;
             self.find_dialect().await
         };
         let dialect = steps.timed(LAUNCH_STEP, address, launched).await?;
-        let shared = || Error::new(Kind::Internal, "A session was shared before its launch");
+        let shared = || {
+            Error::new(
+                ErrorKind::Internal,
+                "A session was shared before its launch",
+            )
+        };
         Arc::get_mut(&mut self).ok_or_else(shared)?.server = Server::Kyuubi(dialect);
         if dialect == Dialect::Spark {
             // The format is the whole session's, so no single statement can ask for this one.
@@ -63,8 +68,11 @@ impl Session {
     async fn lists_catalogs(self: &Arc<Self>) -> Result<bool> {
         let session = self.handle.clone();
         let listing = self.begin(&GetCatalogs { session }).await?;
-        match listing.follow(Expected::Rows, Demand::default()).await? {
-            Begun::Rows(_, mut fetcher) => Ok(!fetcher.is_empty().await?),
+        match listing
+            .follow(Expected::Rows, FetchOptions::default())
+            .await?
+        {
+            ExecuteResult::Rows(_, mut fetcher) => Ok(!fetcher.is_empty().await?),
             _ => Ok(false),
         }
     }
@@ -74,13 +82,13 @@ impl Session {
             return Ok(());
         };
         let launch = Arc::new(Operation::with_handle(self, handle, Instant::now()));
-        let secrets = Secrets::of(&self.route.settings);
-        let mut end = pin!(launch.follow(Expected::Unknown, Demand::default()));
+        let secrets = Secrets::of(&self.connector.config);
+        let mut end = pin!(launch.follow(Expected::Unknown, FetchOptions::default()));
         loop {
             let ended = timeout(LOG_INTERVAL, &mut end).await;
             // The launch's own outcome says more than a failure to read its log.
             for line in launch.log(false, LOG_LINES).await.unwrap_or_default() {
-                log::debug!("Kyuubi: {}", secrets.blanked_text(line));
+                log::debug!("Kyuubi: {}", secrets.redacted_text(line));
             }
             if let Ok(ended) = ended {
                 let failed = |why: &str| format!("Kyuubi could not launch the engine: {why}");

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::verdict::check;
-use super::{Operation, QUEUE_PATIENCE, call_aside};
-use crate::error::{Kind, Result};
+use super::status::check;
+use super::{Operation, QUEUE_TIMEOUT, call_on_new_socket};
+use crate::error::{ErrorKind, Result};
 use crate::transport::Pending;
 use crate::wire::{Call, FetchResults, GetLog, GetQueryId, Values, orientation};
 
 const LOG: i16 = 1;
 /// A line costs far more here than on the wire.
-const MOST_LINES: usize = 100_000;
+const MAX_LINES: usize = 100_000;
 
 /// Impala sends the whole text each time, and none after the close.
 #[derive(Default)]
@@ -22,16 +22,16 @@ pub struct WholeLog {
 
 impl Operation {
     /// The lines since the last call, or all. A server that keeps no log gives none.
-    pub async fn log(&self, from_start: bool, most_lines: u64) -> Result<Vec<String>> {
+    pub async fn log(&self, from_start: bool, max_lines: u64) -> Result<Vec<String>> {
         let lines = if self.session.server.has_log_call() {
             self.whole_log(from_start).await
         } else {
-            self.fetched_log(from_start, most_lines).await
+            self.fetched_log(from_start, max_lines).await
         };
         absent_if_refused(lines)
     }
 
-    async fn fetched_log(&self, from_start: bool, most_lines: u64) -> Result<Vec<String>> {
+    async fn fetched_log(&self, from_start: bool, max_lines: u64) -> Result<Vec<String>> {
         let limit = &self.session.fetch_limit;
         let mut request = FetchResults {
             operation: self.handle.clone(),
@@ -40,19 +40,19 @@ impl Operation {
             } else {
                 orientation::NEXT
             },
-            max_rows: limit.clamp(most_lines.min(MOST_LINES as u64)),
+            max_rows: limit.clamp(max_lines.min(MAX_LINES as u64)),
             fetch_type: LOG,
         };
         let set = loop {
             match self.session.ask(&request).await {
                 Err(error) if limit.learn(&error, request.max_rows) => {
-                    request.max_rows = limit.clamp(most_lines)
+                    request.max_rows = limit.clamp(max_lines)
                 }
                 reply => break reply?.rows.unwrap_or_default(),
             }
         };
         Ok(match set.columns.first().map(|column| &column.values) {
-            Some(Values::Text(lines)) => (0..set.rows().min(MOST_LINES))
+            Some(Values::Text(lines)) => (0..set.rows().min(MAX_LINES))
                 .map(|row| String::from_utf8_lossy(lines.get(row)).into_owned())
                 .collect(),
             _ => Vec::new(),
@@ -61,15 +61,16 @@ impl Operation {
 
     fn ask_whole_log(&self) -> Pending<GetLog> {
         let operation = self.handle.clone();
-        self.session.link.call(&GetLog { operation })
+        self.session.rpc.call(&GetLog { operation })
     }
 
     /// A fetch may hold the session's socket for many seconds, which is when the log is wanted.
     async fn live_log(&self) -> Result<<GetLog as Call>::Reply> {
         let aside = async {
-            tokio::time::sleep(QUEUE_PATIENCE).await;
+            tokio::time::sleep(QUEUE_TIMEOUT).await;
             let operation = self.handle.clone();
-            let reply = call_aside(self.session.route.clone(), GetLog { operation }).await;
+            let reply =
+                call_on_new_socket(self.session.connector.clone(), GetLog { operation }).await;
             // Behind a balancer, the second socket may have reached another server.
             reply.filter(|reply| check(&reply.status).is_ok())
         };
@@ -95,7 +96,7 @@ impl Operation {
             log.lines = text
                 .lines()
                 .filter(|line| !line.is_empty())
-                .take(MOST_LINES)
+                .take(MAX_LINES)
                 .map(str::to_owned)
                 .collect();
         }
@@ -129,7 +130,7 @@ impl Operation {
         let operation = self.handle.clone();
         let reply = self
             .session
-            .link
+            .rpc
             .call(&GetQueryId { operation })
             .reply()
             .await;
@@ -139,7 +140,9 @@ impl Operation {
 
 fn absent_if_refused<T: Default>(result: Result<T>) -> Result<T> {
     match result {
-        Err(error) if matches!(error.kind, Kind::Server | Kind::Unsupported) => Ok(T::default()),
+        Err(error) if matches!(error.kind, ErrorKind::Server | ErrorKind::Unsupported) => {
+            Ok(T::default())
+        }
         result => result,
     }
 }

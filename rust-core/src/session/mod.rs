@@ -1,55 +1,55 @@
 //! One open session on one server, and its operations.
 
-mod facts;
 mod fetcher;
-mod greeting;
+mod handshake;
 mod launch;
 mod log;
 mod open;
 mod operation;
+mod permit;
 mod server;
+mod server_info;
 mod start;
-mod turn;
-mod verdict;
+mod status;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use facts::Fact;
 pub use fetcher::{Fetcher, Rows};
 pub use launch::LAUNCH_STEP;
 pub use operation::Operation;
 use parking_lot::Mutex;
+use permit::Permits;
 pub use server::{Overlay, Server, is_about_handle, refuses_keys};
-pub use start::{Begun, Expected};
+pub use server_info::ServerInfo;
+pub use start::{ExecuteResult, Expected};
+pub use status::has_reason;
 use tokio::runtime::Handle;
 use tokio::sync::OnceCell;
 use tokio::task::JoinHandle;
-use turn::Turns;
-pub use verdict::has_reason;
 
-use crate::error::{Error, Kind, Result};
-use crate::transport::{Link, Route};
+use crate::error::{Error, ErrorKind, Result};
+use crate::transport::{Connector, RpcClient};
 use crate::wire::{Call, CloseSession, GetCatalogs, GetInfo, Reply, SessionHandle, info};
 
 pub struct Session {
-    known: facts::Known,
-    pub link: Link,
-    pub route: Route,
+    known: server_info::InfoCache,
+    pub rpc: RpcClient,
+    pub connector: Connector,
     pub server: Server,
     pub handle: SessionHandle,
-    pub opening: open::Opening,
+    pub opening: open::SessionOptions,
     result_cache: server::ResultCache,
     fetch_limit: server::FetchLimit,
     ignores_escapes: server::IgnoresEscapes,
-    standing: Mutex<Standing>,
+    state: Mutex<SessionState>,
     version: OnceCell<String>,
     runtime: Handle,
-    turns: Turns,
+    permits: Permits,
 }
 
 #[derive(Default)]
-enum Standing {
+enum SessionState {
     #[default]
     Open,
     /// The server takes no more statements, though their results can still be fetched.
@@ -61,20 +61,20 @@ enum Standing {
 
 impl Session {
     /// Why no statement can run here any more, if that is so.
-    pub fn ending(&self) -> Option<Error> {
-        match &*self.standing.lock() {
-            Standing::Retired(why) => Some(why.clone()),
-            _ => self.link.ending(),
+    pub fn close_reason(&self) -> Option<Error> {
+        match &*self.state.lock() {
+            SessionState::Retired(why) => Some(why.clone()),
+            _ => self.rpc.close_reason(),
         }
     }
 
     pub fn is_forgotten(&self) -> bool {
-        matches!(*self.standing.lock(), Standing::Forgotten)
+        matches!(*self.state.lock(), SessionState::Forgotten)
     }
 
     /// Makes a call and checks its status.
     pub async fn ask<C: Call<Reply: Reply>>(&self, call: &C) -> Result<C::Reply> {
-        self.checked(self.link.call(call).reply().await?)
+        self.checked(self.rpc.call(call).reply().await?)
     }
 
     pub async fn info(&self, kind: i32) -> Result<String> {
@@ -86,8 +86,8 @@ impl Session {
 
     /// Succeeds if the server would still take a statement in this session.
     pub async fn ping(self: &Arc<Self>) -> Result<()> {
-        if let Some(ending) = self.ending() {
-            return Err(ending);
+        if let Some(close_reason) = self.close_reason() {
+            return Err(close_reason);
         }
         if self.server.info_shows_health() {
             return self.info(info::SERVER_NAME).await.map(drop);
@@ -95,8 +95,8 @@ impl Session {
         let session = self.handle.clone();
         match self.begin(&GetCatalogs { session }).await {
             // A lost session and a server that is stopping have kinds of their own.
-            Err(error) if error.kind == Kind::Server => Ok(()),
-            begun => begun.map(drop),
+            Err(error) if error.kind == ErrorKind::Server => Ok(()),
+            result => result.map(drop),
         }
     }
 
@@ -108,19 +108,19 @@ impl Session {
 
     /// The task ends with the server's answer, which cannot change anything.
     pub fn close(&self) -> Option<JoinHandle<()>> {
-        let standing = std::mem::replace(&mut *self.standing.lock(), Standing::Closed);
-        if matches!(standing, Standing::Forgotten | Standing::Closed) {
+        let state = std::mem::replace(&mut *self.state.lock(), SessionState::Closed);
+        if matches!(state, SessionState::Forgotten | SessionState::Closed) {
             return None;
         }
         let request = CloseSession {
             session: self.handle.clone(),
         };
-        let pending = self.link.call(&request);
-        let (route, runtime) = (self.route.clone(), self.runtime.clone());
-        let outlives_link = self.server.keeps_sessions_without_link() || route.settings.is_http();
+        let pending = self.rpc.call(&request);
+        let (connector, runtime) = (self.connector.clone(), self.runtime.clone());
+        let outlives_link = self.server.keeps_sessions_without_link() || connector.config.is_http();
         Some(self.runtime.spawn(async move {
             if pending.reply().await.is_err() && outlives_link {
-                runtime.spawn(call_aside(route, request));
+                runtime.spawn(call_on_new_socket(connector, request));
             }
         }))
     }
@@ -133,15 +133,15 @@ impl Drop for Session {
 }
 
 /// After this, a call that cannot wait stops queueing behind those on the session's own socket.
-const QUEUE_PATIENCE: Duration = Duration::from_millis(200);
+const QUEUE_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Makes one call on a short-lived link of its own. Handles are not tied to a link.
-async fn call_aside<C: Call>(route: Route, call: C) -> Option<C::Reply> {
+async fn call_on_new_socket<C: Call>(connector: Connector, call: C) -> Option<C::Reply> {
     const LIMIT: Duration = Duration::from_secs(10);
     // A second link would be a second embedded server.
-    if route.settings.is_embedded() {
+    if connector.config.is_embedded() {
         return None;
     }
-    let aside = async { route.link().await?.call(&call).reply().await };
+    let aside = async { connector.rpc().await?.call(&call).reply().await };
     tokio::time::timeout(LIMIT, aside).await.ok()?.ok()
 }

@@ -8,12 +8,12 @@ use parking_lot::Mutex;
 use tokio::time::timeout;
 
 use super::log::WholeLog;
-use super::turn::Turn;
-use super::{QUEUE_PATIENCE, Session, call_aside, verdict};
+use super::permit::SessionPermit;
+use super::{QUEUE_TIMEOUT, Session, call_on_new_socket, status};
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
 use crate::wire::{
-    Call, CancelOperation, ExecuteStatement, GetOperationStatus, OperationHandle, Started,
+    Call, CancelOperation, ExecuteStatement, GetOperationStatus, OperationHandle, OperationResp,
 };
 
 /// Dropping it closes it.
@@ -29,21 +29,21 @@ pub struct Operation {
     running: AtomicBool,
     closed: AtomicBool,
     /// Held until the operation is followed or closed.
-    turn: Mutex<Option<Turn>>,
+    permit: Mutex<Option<SessionPermit>>,
 }
 
 /// A request whose handle has not come yet. Hive gives none while it compiles, so there is nothing
 /// to cancel; if this is dropped, a task cancels and closes the handle when it comes, and the
 /// next request queues behind that.
-struct Awaited<C: Call<Reply = Started> + 'static> {
+struct Awaited<C: Call<Reply = OperationResp> + 'static> {
     session: Arc<Session>,
-    waiting: Option<(Pending<C>, Turn)>,
+    waiting: Option<(Pending<C>, SessionPermit)>,
 }
 
 impl Session {
     pub async fn begin<C>(self: &Arc<Self>, request: &C) -> Result<Arc<Operation>>
     where
-        C: Call<Reply = Started> + 'static,
+        C: Call<Reply = OperationResp> + 'static,
     {
         self.begin_if(request, || Ok(()), |_| {}).await
     }
@@ -57,32 +57,32 @@ impl Session {
         keep: impl FnOnce(&Arc<Operation>),
     ) -> Result<Arc<Operation>>
     where
-        C: Call<Reply = Started> + 'static,
+        C: Call<Reply = OperationResp> + 'static,
     {
-        let turn = self.turn(may_send).await?;
+        let permit = self.permit(may_send).await?;
         let requested = Instant::now();
         let mut awaited = Awaited {
             session: self.clone(),
             waiting: None,
         };
-        let (pending, _) = awaited.waiting.insert((self.link.call(request), turn));
-        let answer = pending.answer().await;
-        let turn = awaited.waiting.take().map(|(_, turn)| turn);
-        let operation = Arc::new(match Operation::new(self, answer?.reply, requested) {
+        let (pending, _) = awaited.waiting.insert((self.rpc.call(request), permit));
+        let response = pending.response().await;
+        let permit = awaited.waiting.take().map(|(_, permit)| permit);
+        let operation = Arc::new(match Operation::new(self, response?.reply, requested) {
             Err(error) if C::METHOD != ExecuteStatement::METHOD => {
                 return Err(self.of_harmless_request(error));
             }
             operation => operation?,
         });
-        *operation.turn.lock() = turn;
+        *operation.permit.lock() = permit;
         keep(&operation);
         Ok(operation)
     }
 }
 
-impl<C: Call<Reply = Started> + 'static> Drop for Awaited<C> {
+impl<C: Call<Reply = OperationResp> + 'static> Drop for Awaited<C> {
     fn drop(&mut self) {
-        let Some((pending, turn)) = self.waiting.take() else {
+        let Some((pending, permit)) = self.waiting.take() else {
             return;
         };
         let session = self.session.clone();
@@ -92,18 +92,18 @@ impl<C: Call<Reply = Started> + 'static> Drop for Awaited<C> {
             {
                 operation.cancel();
             }
-            drop(turn);
+            drop(permit);
         });
     }
 }
 
 impl Operation {
-    fn new(session: &Arc<Session>, started: Started, requested: Instant) -> Result<Self> {
+    fn new(session: &Arc<Session>, started: OperationResp, requested: Instant) -> Result<Self> {
         let started = session.checked(started)?;
         let handle = started.operation;
         let handle = handle.ok_or_else(|| Error::malformed("it holds no operation"))?;
         let mut operation = Self::with_handle(session, handle, requested);
-        operation.warnings = verdict::warnings(&started.status);
+        operation.warnings = status::warnings(&started.status);
         Ok(operation)
     }
 
@@ -121,7 +121,7 @@ impl Operation {
             requested,
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
-            turn: Mutex::default(),
+            permit: Mutex::default(),
         }
     }
 
@@ -133,15 +133,15 @@ impl Operation {
         let operation = self.handle.clone();
         let options = CallOptions {
             held_for: self.session.server.status_hold(self.age()),
-            ledger: None,
+            budget: None,
         };
         self.session
-            .link
+            .rpc
             .call_with(&GetOperationStatus { operation }, options)
     }
 
-    pub(super) fn end_turn(&self) {
-        *self.turn.lock() = None;
+    pub(super) fn release_permit(&self) {
+        *self.permit.lock() = None;
     }
 
     pub(super) fn mark_ended(&self) {
@@ -168,13 +168,13 @@ impl Operation {
         let request = CancelOperation {
             operation: self.handle.clone(),
         };
-        let pending = self.session.link.call(&request);
+        let pending = self.session.rpc.call(&request);
         self.close();
-        let route = self.session.route.clone();
+        let connector = self.session.connector.clone();
         self.session.runtime.spawn(async move {
             // A link that broke meanwhile may have left the work running, as on Impala.
-            if !matches!(timeout(QUEUE_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
-                call_aside(route, request).await;
+            if !matches!(timeout(QUEUE_TIMEOUT, pending.reply()).await, Ok(Ok(_))) {
+                call_on_new_socket(connector, request).await;
             }
         });
     }
@@ -182,8 +182,8 @@ impl Operation {
     /// Does not wait for the server.
     pub fn close(&self) {
         if !self.closed.swap(true, Ordering::Relaxed) {
-            self.session.close_between_turns(self.handle.clone());
-            self.end_turn();
+            self.session.close_operation(self.handle.clone());
+            self.release_permit();
         }
     }
 }

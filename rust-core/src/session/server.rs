@@ -19,7 +19,7 @@ pub use version::major_and_minor;
 
 use crate::batch::Column;
 use crate::sql::Dialect;
-use crate::wire::{Fetched, Map};
+use crate::wire::{FetchResultsResp, Map};
 
 const HIVE_FETCH_SIZE: &str = "hive.server2.thrift.resultset.default.fetch.size";
 pub const KYUUBI_LAUNCH: &str = "kyuubi.session.engine.launch.handle.guid";
@@ -109,7 +109,7 @@ impl Server {
     }
 
     /// Hive, Spark and Kyuubi always deny having more rows; on Impala an empty batch is normal.
-    pub fn is_last(self, reply: &Fetched, rows: usize) -> bool {
+    pub fn is_last(self, reply: &FetchResultsResp, rows: usize) -> bool {
         match reply.has_more_rows {
             Some(more) if self.is_impala() => !more,
             _ => rows == 0,

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use super::fetcher::Rows;
 use super::server::relabel_listing;
-use super::verdict::{self, has_reason};
+use super::status::{self, has_reason};
 use super::{Fetcher, Operation};
 use crate::batch::{Column, Layout};
-use crate::error::{Error, Kind, Result};
-use crate::policy::{Demand, poll_pause};
+use crate::error::{Error, ErrorKind, Result};
+use crate::policy::{FetchOptions, poll_pause};
 use crate::transport::Pending;
-use crate::wire::{GetOperationStatus, GetResultSetMetadata, Progress, state};
+use crate::wire::{GetOperationStatus, GetOperationStatusResp, GetResultSetMetadata, state};
 
 const ARROW: &str = "__kyuubi_operation_result_format__=arrow";
 
@@ -28,7 +28,7 @@ pub enum Expected {
     Unknown,
 }
 
-pub enum Begun {
+pub enum ExecuteResult {
     Rows(Layout, Box<Fetcher>),
     /// A result set with nothing left to fetch.
     Whole(Layout, Vec<Rows>),
@@ -37,25 +37,29 @@ pub enum Begun {
 
 impl Operation {
     /// Returns when the operation has ended or has rows.
-    pub async fn follow(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
-        let begun = if self.writes_shared_output(expected) {
-            self.follow_output(demand).await
+    pub async fn follow(
+        self: &Arc<Self>,
+        expected: Expected,
+        fetch_options: FetchOptions,
+    ) -> Result<ExecuteResult> {
+        let result = if self.writes_shared_output(expected) {
+            self.follow_output(fetch_options).await
         } else {
-            self.follow_calls(expected, demand).await
+            self.follow_calls(expected, fetch_options).await
         };
-        self.end_turn();
-        begun.map_err(verdict::after_start)
+        self.release_permit();
+        result.map_err(status::after_start)
     }
 
     /// Reads all of a command's output within its turn, since the next command overwrites it.
-    async fn follow_output(self: &Arc<Self>, demand: Demand) -> Result<Begun> {
+    async fn follow_output(self: &Arc<Self>, fetch_options: FetchOptions) -> Result<ExecuteResult> {
         let expected = Expected::Output;
-        match self.follow_calls(expected, at_once(demand)).await? {
-            Begun::Rows(layout, fetcher) => {
-                let room = &mut self.session.route.settings.reply_limit();
-                Ok(Begun::Whole(layout, fetcher.read_all(room).await?))
+        match self.follow_calls(expected, at_once(fetch_options)).await? {
+            ExecuteResult::Rows(layout, fetcher) => {
+                let room = &mut self.session.connector.config.reply_limit();
+                Ok(ExecuteResult::Whole(layout, fetcher.read_all(room).await?))
             }
-            begun => Ok(begun),
+            result => Ok(result),
         }
     }
 
@@ -66,23 +70,31 @@ impl Operation {
     }
 
     /// A result that had rows, from its first one again.
-    pub async fn reread(self: &Arc<Self>, layout: Layout, demand: Demand) -> Result<Begun> {
-        let mut fetcher = Fetcher::new(self.clone(), demand).rewound();
+    pub async fn reread(
+        self: &Arc<Self>,
+        layout: Layout,
+        fetch_options: FetchOptions,
+    ) -> Result<ExecuteResult> {
+        let mut fetcher = Fetcher::new(self.clone(), fetch_options).rewound();
         fetcher.set_columns(&layout.columns);
         if fetcher.is_empty().await? {
             return Err(Error::new(
-                Kind::Server,
+                ErrorKind::Server,
                 "The server did not rewind this result",
             ));
         }
-        Ok(Begun::Rows(layout, Box::new(fetcher)))
+        Ok(ExecuteResult::Rows(layout, Box::new(fetcher)))
     }
 
-    async fn follow_calls(self: &Arc<Self>, expected: Expected, demand: Demand) -> Result<Begun> {
+    async fn follow_calls(
+        self: &Arc<Self>,
+        expected: Expected,
+        fetch_options: FetchOptions,
+    ) -> Result<ExecuteResult> {
         let server = self.session.server;
         let wants_rows = matches!(expected, Expected::Rows | Expected::Listing);
         let has_rows = self.handle.has_result_set && server.handle_tells_of_rows();
-        let mut fetcher = Fetcher::new(self.clone(), demand);
+        let mut fetcher = Fetcher::new(self.clone(), fetch_options);
         let status = self.status();
         let is_finished = expected == Expected::FinishedRows;
         let early_schema =
@@ -91,7 +103,7 @@ impl Operation {
             fetcher.top_up();
         }
         if !self.writes_shared_output(expected) {
-            self.end_turn();
+            self.release_permit();
         }
         let ended = self.wait(status, &mut fetcher).await;
         self.mark_ended();
@@ -101,8 +113,8 @@ impl Operation {
                 .has_result_set
                 .unwrap_or(self.handle.has_result_set)
         {
-            return Ok(Begun::Count(
-                progress.modified_rows.unwrap_or(0).max(0) as u64
+            return Ok(ExecuteResult::Count(
+                progress.modified_rows.unwrap_or(0).max(0) as u64,
             ));
         }
         if fetcher.is_idle() && (has_rows || wants_rows) {
@@ -126,23 +138,23 @@ impl Operation {
             && server.means_no_result(&columns)
             && (columns.is_empty() || fetcher.is_empty().await?)
         {
-            return Ok(Begun::Count(0));
+            return Ok(ExecuteResult::Count(0));
         }
         fetcher.set_columns(&columns);
-        Ok(Begun::Rows(Layout::new(columns), Box::new(fetcher)))
+        Ok(ExecuteResult::Rows(Layout::new(columns), Box::new(fetcher)))
     }
 
     /// Only a query may fail for its format: any other statement has had its effect by now.
-    fn without_arrow_rows(&self, is_query: bool, columns: &[Column]) -> Result<Begun> {
+    fn without_arrow_rows(&self, is_query: bool, columns: &[Column]) -> Result<ExecuteResult> {
         let remedy = "Kyuubi sends this result as Arrow; set kyuubi.operation.result.format=thrift";
         if is_query {
-            return Err(Error::new(Kind::Server, remedy));
+            return Err(Error::new(ErrorKind::Server, remedy));
         }
         if !self.session.server.means_no_result(columns) {
             let warning = format!("The statement succeeded, but its rows are not shown. {remedy}");
             *self.late_warning.lock() = Some(warning);
         }
-        Ok(Begun::Count(0))
+        Ok(ExecuteResult::Count(0))
     }
 
     /// The last status; or `None` if an early fetch showed that the rows are there.
@@ -150,11 +162,11 @@ impl Operation {
         &self,
         mut status: Pending<GetOperationStatus>,
         fetcher: &mut Fetcher,
-    ) -> Result<Option<Progress>> {
+    ) -> Result<Option<GetOperationStatusResp>> {
         loop {
             let asked = Instant::now();
             let progress = self.progress(status).await?;
-            if let Some(failure) = verdict::failure(&progress) {
+            if let Some(failure) = status::failure(&progress) {
                 return Err(self.session.of_engine(self.explained(failure).await));
             }
             if progress.state == Some(state::FINISHED) {
@@ -175,10 +187,13 @@ impl Operation {
         }
     }
 
-    async fn progress(&self, status: Pending<GetOperationStatus>) -> Result<Progress> {
+    async fn progress(
+        &self,
+        status: Pending<GetOperationStatus>,
+    ) -> Result<GetOperationStatusResp> {
         let reply = status.reply().await;
         let checked = reply.and_then(|reply| self.session.checked(reply));
-        let progress = checked.map_err(verdict::of_status_call)?;
+        let progress = checked.map_err(status::of_status_call)?;
         progress
             .state
             .ok_or_else(|| Error::malformed("it holds no state"))?;
@@ -186,7 +201,7 @@ impl Operation {
     }
 
     async fn failure(&self) -> Option<Error> {
-        verdict::failure(&self.progress(self.status()).await.ok()?)
+        status::failure(&self.progress(self.status()).await.ok()?)
     }
 
     /// Hive sets the state just before the text.
@@ -202,7 +217,7 @@ impl Operation {
 
     fn schema(&self) -> Pending<GetResultSetMetadata> {
         let operation = self.handle.clone();
-        self.session.link.call(&GetResultSetMetadata { operation })
+        self.session.rpc.call(&GetResultSetMetadata { operation })
     }
 
     /// Also whether the rows come as Arrow.
@@ -220,10 +235,10 @@ impl Operation {
 }
 
 /// Other statements wait meanwhile, so the fetches are as large as they may be.
-fn at_once(demand: Demand) -> Demand {
-    Demand {
+fn at_once(fetch_options: FetchOptions) -> FetchOptions {
+    FetchOptions {
         fetch_size: None,
         narrow: true,
-        ..demand
+        ..fetch_options
     }
 }

@@ -1,17 +1,17 @@
 //! The settings of memory prediction and retry.
 
 use super::value::{Value, parse_size};
-use super::{Key, Settings};
+use super::{Config, Key};
 
-impl Settings {
-    pub fn most_retries(&self) -> u64 {
+impl Config {
+    pub fn max_retries(&self) -> u64 {
         let cap = self.file.given(Key::RetryCount).and_then(Value::number);
         self.number(Key::RetryCount)
             .unwrap_or(0)
             .min(cap.unwrap_or(u64::MAX))
     }
 
-    pub fn most_retry_bytes(&self) -> u64 {
+    pub fn max_retry_bytes(&self) -> u64 {
         let gigabytes = self.text(Key::RetryMemory).unwrap_or_default();
         parse_size(&format!("{gigabytes}g")).unwrap_or(0)
     }

@@ -28,13 +28,13 @@ use url::Flavour;
 use value::Value;
 pub use value::parse_size;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub const ANONYMOUS: &str = "anonymous";
 
 /// A connection's settings, checked. There is no `Debug`, since they hold secrets.
 #[derive(Clone)]
-pub struct Settings {
+pub struct Config {
     /// The servers, or with discovery ZooKeeper's. None stands for Hive's embedded server.
     pub hosts: Vec<Address>,
     /// The port to try next, when the URL names none and its default is in doubt.
@@ -66,7 +66,7 @@ pub enum Discovery {
     Active,
 }
 
-impl Settings {
+impl Config {
     /// The value in force, and then those that it overrides.
     fn all_given(&self, key: Key) -> impl Iterator<Item = &Value> {
         let layers = [
@@ -211,7 +211,7 @@ impl Settings {
 }
 
 fn refusal(message: impl Into<String>) -> Error {
-    Error::new(Kind::Settings, message)
+    Error::new(ErrorKind::Config, message)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The table of settings, as tools and the manual show it.
 
-use super::Settings;
+use super::Config;
 use super::secrets::{HIDDEN, is_secret, may_hold_secret};
 use super::table::{Setting, Support, TABLE};
 use super::value::Form;
@@ -15,14 +15,12 @@ pub struct PropertyInfo {
 
 /// Tools ask while the user is still typing, so a URL that cannot be used shows the defaults.
 pub fn property_info(url: &str, properties: &[(String, String)]) -> Vec<PropertyInfo> {
-    let settings = Settings::resolve(url, properties).ok();
+    let config = Config::resolve(url, properties).ok();
     let info = |setting: &'static Setting| PropertyInfo {
         name: setting.name(),
-        value: match &settings {
+        value: match &config {
             _ if setting.form == Form::Secret => None,
-            Some(settings) => settings
-                .text(setting.key)
-                .filter(|text| !text.contains('=')),
+            Some(config) => config.text(setting.key).filter(|text| !text.contains('=')),
             None => setting.default.map(str::to_owned),
         },
         description: setting.help,
@@ -44,7 +42,7 @@ fn usable_choices(setting: &Setting) -> &'static [&'static str] {
     }
 }
 
-impl Settings {
+impl Config {
     /// Each setting that was given, with its value if that is the driver's own and no secret.
     pub fn shown(&self) -> Vec<(String, String)> {
         let own = TABLE

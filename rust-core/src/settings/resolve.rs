@@ -7,15 +7,15 @@ use super::table::{Key, Setting, Support};
 use super::typos::{check_secret_separated, check_separated, unknown_key};
 use super::url::{self, Flavour, HIVE_PORT, HTTPS_PORT, Item, List, Url, without_prefix};
 use super::value::{Form, Value};
-use super::{Address, ConfFile, Settings, refusal};
+use super::{Address, ConfFile, Config, refusal};
 use crate::error::Result;
 
 const ZOOKEEPER_PORT: u16 = 2181;
 
-impl Settings {
+impl Config {
     pub fn resolve(url: &str, properties: &[(String, String)]) -> Result<Self> {
         let url = url::parse(url)?;
-        let mut settings = Settings {
+        let mut config = Config {
             hosts: Vec::new(),
             second_port: None,
             catalog: None,
@@ -33,18 +33,18 @@ impl Settings {
         };
         if url.had_user_info {
             let warning = "The URL's text before `@` is ignored; use the keys user and password";
-            settings.warnings.push(warning.to_owned());
+            config.warnings.push(warning.to_owned());
         }
-        settings.take_items(&url.items)?;
-        settings.take_properties(properties)?;
-        settings.take_place(&url)?;
-        settings.pass_on_keys();
-        settings.check_backups()?;
+        config.take_items(&url.items)?;
+        config.take_properties(properties)?;
+        config.take_place(&url)?;
+        config.pass_on_keys();
+        config.check_backups()?;
         // What is missing here may still come from ZooKeeper.
-        if settings.discovery().is_none() {
-            settings.check_security()?;
+        if config.discovery().is_none() {
+            config.check_security()?;
         }
-        Ok(settings)
+        Ok(config)
     }
 
     fn take_place(&mut self, url: &Url<'_>) -> Result<()> {
@@ -212,7 +212,7 @@ impl Settings {
     /// The order of precedence is that of Apache's driver. Unknown names are the application's own.
     fn take_properties(&mut self, properties: &[(String, String)]) -> Result<()> {
         let from_url = self.values.clone();
-        let url_signs_in =
+        let url_has_credentials =
             from_url.contains_key(&Key::User) && from_url.contains_key(&Key::Password);
         for (name, text) in properties {
             let name = name.trim();
@@ -237,7 +237,7 @@ impl Settings {
                 continue;
             };
             match (setting.key, from_url.get(&setting.key)) {
-                (Key::User | Key::Password, _) if url_signs_in => {}
+                (Key::User | Key::Password, _) if url_has_credentials => {}
                 (Key::User | Key::Password | Key::Auth, _) | (_, None) => {
                     self.keep(setting, name, value)
                 }

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use super::table::{Key, Setting};
 use super::value::Form;
-use super::{Settings, TABLE};
+use super::{Config, TABLE};
 use crate::error::Error;
 
 pub const HIDDEN: &str = "***";
 
 /// A shorter secret occurs in ordinary words, where blanking it would give it away.
-const SHORTEST_BLANKED: usize = 6;
+const MIN_REDACTED_BYTES: usize = 6;
 /// Servers cut what they echo, so any part of a credential that is this long is blanked too.
 const PIECE: usize = 10;
 /// Generated keys and tokens are at least this long, and the names of queues and tables seldom are.
-const SHORTEST_KEY: usize = 16;
+const MIN_KEY_BYTES: usize = 16;
 
 pub fn is_secret(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
@@ -34,7 +34,7 @@ pub fn may_hold_secret(value: &str) -> bool {
 pub fn is_guarded((key, value): &(String, String)) -> bool {
     let lower = key.to_ascii_lowercase();
     let last_word = lower.rsplit(['.', '_', '-']).next().unwrap_or_default();
-    value.len() >= SHORTEST_KEY
+    value.len() >= MIN_KEY_BYTES
         || is_secret(key)
         || matches!(last_word, "key" | "apikey" | "credential" | "credentials")
 }
@@ -54,25 +54,25 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    pub fn of(settings: &Settings) -> Self {
+    pub fn of(config: &Config) -> Self {
         let own = TABLE.iter().filter(|s| s.form == Form::Secret);
-        let user = settings.text(Key::User);
+        let user = config.text(Key::User);
         let is_not_user = |value: &String| Some(value) != user.as_ref();
         // A header's value may be a scheme and a token, of which a server echoes only the token.
-        let members = settings.members.iter().flat_map(|(_, _, value)| {
+        let members = config.members.iter().flat_map(|(_, _, value)| {
             [value.as_str(), value.rsplit(' ').next().unwrap_or(value)].map(str::to_owned)
         });
         let mut secrets = own
-            .flat_map(|setting| settings.all_given(setting.key))
+            .flat_map(|setting| config.all_given(setting.key))
             .map(|value| value.clone().into_text())
             .chain(members)
             .filter(is_not_user)
             .fold(Self::default(), Self::and);
-        for pair @ (key, value) in settings.confs.iter().chain(&settings.vars) {
+        for pair @ (key, value) in config.confs.iter().chain(&config.vars) {
             if is_guarded(pair) && is_not_user(value) {
                 secrets.add_whole(value);
             }
-            if value.len() >= SHORTEST_BLANKED {
+            if value.len() >= MIN_REDACTED_BYTES {
                 secrets
                     .whole
                     .push((format!("{key}={value}"), key.len() + 1));
@@ -82,8 +82,8 @@ impl Secrets {
     }
 
     /// For a refusal to open a session, where whatever the server quotes came from the URL.
-    pub fn and_all_sent(mut self, settings: &Settings) -> Self {
-        for (_, value) in settings.confs.iter().chain(&settings.vars) {
+    pub fn and_all_sent(mut self, config: &Config) -> Self {
+        for (_, value) in config.confs.iter().chain(&config.vars) {
             self.add_whole(value);
         }
         self
@@ -98,7 +98,7 @@ impl Secrets {
     }
 
     fn add_whole(&mut self, secret: &str) {
-        if secret.len() >= SHORTEST_BLANKED {
+        if secret.len() >= MIN_REDACTED_BYTES {
             self.whole.push((secret.to_owned(), 0));
         }
     }
@@ -116,24 +116,24 @@ impl Secrets {
                 is_hidden[at..at + PIECE].fill(true);
             }
         }
-        let (mut blanked, mut was_hidden) = (String::with_capacity(text.len()), false);
+        let (mut redacted, mut was_hidden) = (String::with_capacity(text.len()), false);
         for (at, c) in text.char_indices() {
             match (is_hidden[at], was_hidden) {
-                (false, _) => blanked.push(c),
-                (true, false) => blanked.push_str(HIDDEN),
+                (false, _) => redacted.push(c),
+                (true, false) => redacted.push_str(HIDDEN),
                 (true, true) => {}
             }
             was_hidden = is_hidden[at];
         }
-        *text = blanked;
+        *text = redacted;
     }
 
-    pub fn blanked_text(&self, mut text: String) -> String {
+    pub fn redacted_text(&self, mut text: String) -> String {
         self.blank(&mut text);
         text
     }
 
-    pub fn blanked(&self, mut error: Error) -> Error {
+    pub fn redacted(&self, mut error: Error) -> Error {
         self.blank(&mut error.message);
         for cause in &mut error.causes {
             self.blank(&mut cause.text);

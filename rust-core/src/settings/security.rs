@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Key, Settings, refusal};
+use super::{Config, Key, refusal};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl Default for Tls {
     }
 }
 
-impl Settings {
+impl Config {
     /// Each key that asks for a mechanism, with that mechanism.
     fn asked_mechanisms(&self) -> Vec<(Key, Mechanism)> {
         use Mechanism::{Bare, Bearer, Delegation, Kerberos, Plain};

@@ -6,8 +6,8 @@ use super::resolve::checked;
 use super::secrets::is_guarded;
 use super::table::{Key, Setting, Support};
 use super::value::Value;
-use super::{Address, Mechanism, Settings, refusal};
-use crate::error::{Kind, Result};
+use super::{Address, Config, Mechanism, refusal};
+use crate::error::{ErrorKind, Result};
 
 /// The keys that are Impala's query options too.
 const OPTIONS: [Key; 2] = [Key::MemLimit, Key::Pool];
@@ -39,7 +39,7 @@ impl Assignment {
             Support::SettableOnImpala if on_impala => checked(setting, name, unquoted(typed)),
             _ => return Ok(None),
         };
-        let value = value.map_err(|error| error.into_kind(Kind::BadValue))?;
+        let value = value.map_err(|error| error.into_kind(ErrorKind::BadValue))?;
         Ok(Some(Self {
             key: setting.key,
             value,
@@ -68,7 +68,7 @@ fn unquoted(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-impl Settings {
+impl Config {
     pub fn with(&self, assignment: Assignment) -> Result<Self> {
         let mut changed = self.clone();
         match assignment.value {
@@ -82,7 +82,7 @@ impl Settings {
             let checked = changed
                 .check_backups()
                 .and_then(|()| changed.check_backups_may_have_secrets());
-            checked.map_err(|error| error.into_kind(Kind::BadValue))?;
+            checked.map_err(|error| error.into_kind(ErrorKind::BadValue))?;
         }
         Ok(changed)
     }
@@ -113,13 +113,13 @@ impl Settings {
 
     /// Whether signing in hands the server something with which it could sign in elsewhere.
     pub fn presents_credentials(&self) -> bool {
-        let signs_in_by_secret = match self.mechanism() {
+        let authenticates_by_secret = match self.mechanism() {
             // SASL has the server prove who it is; over HTTP the ticket goes out first.
             Some(Mechanism::Kerberos) => self.is_http(),
             Some(Mechanism::Delegation | Mechanism::Bearer) => true,
             _ => self.is_given(Key::Password),
         };
-        signs_in_by_secret || !self.members.is_empty()
+        authenticates_by_secret || !self.members.is_empty()
     }
 
     /// Whoever types SQL may not know the connection's secrets, so may not choose who gets them.

@@ -3,13 +3,13 @@ use proptest::prelude::*;
 use super::value::Form;
 use super::*;
 
-fn with(rest: &str, properties: &[(&str, &str)]) -> crate::Result<Settings> {
+fn with(rest: &str, properties: &[(&str, &str)]) -> crate::Result<Config> {
     let owned = |(key, value): &(&str, &str)| (key.to_string(), value.to_string());
     let properties: Vec<_> = properties.iter().map(owned).collect();
-    Settings::resolve(&format!("jdbc:hive2://{rest}"), &properties)
+    Config::resolve(&format!("jdbc:hive2://{rest}"), &properties)
 }
 
-fn parsed(rest: &str) -> Settings {
+fn parsed(rest: &str) -> Config {
     with(rest, &[]).unwrap()
 }
 
@@ -36,10 +36,10 @@ fn hosts_and_database_are_found_wherever_the_authority_ends() {
         ),
         ("u:p@h:1/", "h:1", ""),
     ] {
-        let settings = parsed(rest);
-        let found: Vec<_> = settings.hosts.iter().map(Address::to_string).collect();
+        let config = parsed(rest);
+        let found: Vec<_> = config.hosts.iter().map(Address::to_string).collect();
         assert_eq!(
-            (found.join(",").as_str(), &*settings.database),
+            (found.join(",").as_str(), &*config.database),
             (hosts, database)
         );
     }
@@ -47,23 +47,23 @@ fn hosts_and_database_are_found_wherever_the_authority_ends() {
 
 #[test]
 fn lists_are_split_first_and_decoded_afterwards() {
-    let settings = parsed("hive/db;user=hive?a=x%3By;b=c=d;e={1 +2}%;q=1?2#v=%E4%B8%AD;w=#&");
-    assert_eq!(settings.user(), "hive");
+    let config = parsed("hive/db;user=hive?a=x%3By;b=c=d;e={1 +2}%;q=1?2#v=%E4%B8%AD;w=#&");
+    assert_eq!(config.user(), "hive");
     assert_eq!(
-        pairs(&settings.confs),
+        pairs(&config.confs),
         ["a→x;y", "b→c=d", "e→{1 +2}%", "q→1?2"]
     );
-    assert_eq!(pairs(&settings.vars), ["v→中", "w→#&"]);
+    assert_eq!(pairs(&config.vars), ["v→中", "w→#&"]);
 }
 
 #[test]
 fn a_url_as_people_type_it_equals_a_clean_one() {
     let url = "\u{feff} JDBC:Hive2:// h:1 /db ; USER = me ;\r\n Auth=NOSASL;;fetchsize=5;\r\n";
-    let settings = Settings::resolve(url, &[]).unwrap();
-    assert_eq!((settings.user(), &*settings.database), ("me".into(), "db"));
-    assert_eq!(settings.mechanism(), Some(Mechanism::Bare));
-    assert_eq!(settings.number(Key::FetchSize), Some(5));
-    assert_eq!(settings.warnings, [""; 0]);
+    let config = Config::resolve(url, &[]).unwrap();
+    assert_eq!((config.user(), &*config.database), ("me".into(), "db"));
+    assert_eq!(config.mechanism(), Some(Mechanism::Bare));
+    assert_eq!(config.number(Key::FetchSize), Some(5));
+    assert_eq!(config.warnings, [""; 0]);
 }
 
 #[test]
@@ -75,9 +75,9 @@ fn a_password_keeps_its_marks_unless_a_list_follows() {
         ("h/;password=100%ab", "100%ab", 0),
         ("h/?user=me;password=a", "a", 0),
     ] {
-        let settings = parsed(rest);
-        assert_eq!(settings.text(Key::Password).unwrap(), password);
-        assert_eq!(settings.confs.len(), confs);
+        let config = parsed(rest);
+        assert_eq!(config.text(Key::Password).unwrap(), password);
+        assert_eq!(config.confs.len(), confs);
     }
 }
 
@@ -153,7 +153,7 @@ fn a_value_may_hold_a_word_that_sounds_secret() {
 fn a_misspelt_password_is_not_shown() {
     for key in ["pasword", "Passwrod", "db.passsword"] {
         let shown = parsed(&format!("h/?{key}=hush-hush"));
-        let echo = Secrets::of(&shown).blanked_text("not hush-hush".to_owned());
+        let echo = Secrets::of(&shown).redacted_text("not hush-hush".to_owned());
         assert_eq!(echo, "not ***");
     }
 }
@@ -181,9 +181,9 @@ fn protection_counts_wherever_it_is_asked_for() {
 
 #[test]
 fn the_keys_for_scripts_and_batches_are_the_drivers_after_a_question_mark_too() {
-    let settings = parsed("h/?allowMultiQueries=true;rewriteBatchedStatements=false");
-    assert!(settings.flag(Key::AllowMultiQueries) && !settings.flag(Key::RewriteBatches));
-    assert_eq!(settings.confs, []);
+    let config = parsed("h/?allowMultiQueries=true;rewriteBatchedStatements=false");
+    assert!(config.flag(Key::AllowMultiQueries) && !config.flag(Key::RewriteBatches));
+    assert_eq!(config.confs, []);
 }
 
 #[test]
@@ -227,12 +227,12 @@ fn other_drivers_urls_mean_what_they_mean_there() {
             Some(Delegation),
         ),
     ] {
-        let settings = Settings::resolve(url, &[]).expect(url);
+        let config = Config::resolve(url, &[]).expect(url);
         let found = format!(
             "{} {:?} {}",
-            settings.hosts[0], settings.catalog, settings.database
+            config.hosts[0], config.catalog, config.database
         );
-        assert_eq!((found.as_str(), settings.mechanism()), (place, mechanism));
+        assert_eq!((found.as_str(), config.mechanism()), (place, mechanism));
     }
     let cloudera =
         parsed("h;AuthMech=3;PWD=a%41?b=#;NUM_NODES=1;SSP_x.y=2;UseNativeQuery=1;SocketTimeout=5");
@@ -299,8 +299,8 @@ fn sizes_are_read_as_impala_reads_them() {
 
 #[test]
 fn set_cannot_send_a_secret_to_a_host_that_the_url_does_not_name() {
-    let set = |settings: &Settings, key, value| {
-        settings.with(Assignment::parse(key, value, true).unwrap().unwrap())
+    let set = |config: &Config, key, value| {
+        config.with(Assignment::parse(key, value, true).unwrap().unwrap())
     };
     let secret = parsed("h/;password=p;BACK_UP=b;CM_API_HOST=cm;CM_API_PASSWORD=q");
     assert!(set(&secret, "back_up", "'b:2'").is_ok());
@@ -350,15 +350,15 @@ fn properties_add_server_settings_after_the_urls() {
         ("auth", "noSasl"),
         ("mine", "x"),
     ];
-    let settings = with(
+    let config = with(
         "h/;auth=ldap;applicationName=app;mode=HPLSQL?a=1",
         &properties,
     )
     .unwrap();
-    assert_eq!(pairs(&settings.confs), ["a→1", "a→2"]);
-    assert_eq!(pairs(&settings.vars), ["v→3", "wmapp→app", "mode→HPLSQL"]);
-    assert_eq!(settings.mechanism(), Some(Mechanism::Bare));
-    assert_eq!(settings.warnings, [""; 0]);
+    assert_eq!(pairs(&config.confs), ["a→1", "a→2"]);
+    assert_eq!(pairs(&config.vars), ["v→3", "wmapp→app", "mode→HPLSQL"]);
+    assert_eq!(config.mechanism(), Some(Mechanism::Bare));
+    assert_eq!(config.warnings, [""; 0]);
 }
 
 #[test]
@@ -422,11 +422,11 @@ fn a_cloud_warehouses_url_means_port_443_and_seconds() {
             60,
         ),
     ] {
-        let settings = Settings::resolve(&url, &[]).unwrap();
-        assert_eq!(settings.hosts[0].port, port, "{url}");
-        assert_eq!(settings.second_port, (port == 443).then_some(10000));
+        let config = Config::resolve(&url, &[]).unwrap();
+        assert_eq!(config.hosts[0].port, port, "{url}");
+        assert_eq!(config.second_port, (port == 443).then_some(10000));
         assert_eq!(
-            settings.network_timeout().unwrap().as_millis(),
+            config.network_timeout().unwrap().as_millis(),
             millis,
             "{url}"
         );
@@ -435,13 +435,13 @@ fn a_cloud_warehouses_url_means_port_443_and_seconds() {
 
 #[test]
 fn one_name_and_a_slash_is_a_catalog_where_there_are_catalogs() {
-    let settings = parsed("h/lake/;user=a");
+    let config = parsed("h/lake/;user=a");
     assert_eq!(
-        (settings.catalog.as_deref(), &*settings.database),
+        (config.catalog.as_deref(), &*config.database),
         (Some("lake"), "")
     );
-    assert_eq!(settings.shown_url, "jdbc:hive2://h:10000/lake/;user=a");
-    let elsewhere = settings.with_catalog_as_database().unwrap();
+    assert_eq!(config.shown_url, "jdbc:hive2://h:10000/lake/;user=a");
+    let elsewhere = config.with_catalog_as_database().unwrap();
     assert_eq!((elsewhere.catalog, &*elsewhere.database), (None, "lake"));
     for rest in ["h/", "h//", "h/db", "h/lake/db/", "h/db/;AuthMech=0"] {
         assert!(parsed(rest).with_catalog_as_database().is_none(), "{rest}");
@@ -450,9 +450,9 @@ fn one_name_and_a_slash_is_a_catalog_where_there_are_catalogs() {
 
 #[test]
 fn an_echo_is_blanked_whole_or_in_part_and_ordinary_words_are_not() {
-    let settings =
+    let config =
         parsed("h/;http.header.A=Bearer 123456?any=0123456789abcdefgh;queue=reports#t=orders");
-    let secrets = Secrets::of(&settings).and("eyJhbGciOi.é.payload.signature".to_owned());
+    let secrets = Secrets::of(&config).and("eyJhbGciOi.é.payload.signature".to_owned());
     for (echo, shown) in [
         ("bad token eyJhbGciOi.é.pay...", "bad token ***..."),
         ("...load.signature expired", "...*** expired"),
@@ -461,10 +461,10 @@ fn an_echo_is_blanked_whole_or_in_part_and_ordinary_words_are_not() {
         ("{queue=reports}", "{queue=***}"),
         ("Table orders not found", "Table orders not found"),
     ] {
-        assert_eq!(secrets.blanked_text(echo.to_owned()), shown);
+        assert_eq!(secrets.redacted_text(echo.to_owned()), shown);
     }
-    let at_opening = secrets.and_all_sent(&settings);
-    assert_eq!(at_opening.blanked_text("no reports".to_owned()), "no ***");
+    let at_opening = secrets.and_all_sent(&config);
+    assert_eq!(at_opening.redacted_text("no reports".to_owned()), "no ***");
 }
 
 #[test]
@@ -496,11 +496,11 @@ fn no_secret_is_shown() {
     );
     for rest in urls {
         let shown = match with(&rest, &[]) {
-            Ok(settings) => {
+            Ok(config) => {
                 let info = property_info(&format!("jdbc:hive2://{rest}"), &[]);
                 let values = Vec::from_iter(info.into_iter().map(|info| info.value));
-                let lists = (settings.shown(), values, &settings.warnings);
-                format!("{} {lists:?}", settings.shown_url)
+                let lists = (config.shown(), values, &config.warnings);
+                format!("{} {lists:?}", config.shown_url)
             }
             Err(error) => error.message,
         };
@@ -539,16 +539,16 @@ proptest! {
     #[test]
     fn an_encoded_value_comes_back_whole(value in "\\PC{1,20}") {
         let encoded = percent_encoding::utf8_percent_encode(&value, percent_encoding::NON_ALPHANUMERIC);
-        let settings = parsed(&format!("h/;password={encoded}?a={encoded}#b={encoded}"));
-        prop_assert_eq!(&settings.text(Key::Password).unwrap(), &value);
-        prop_assert_eq!((&settings.confs[0].1, &settings.vars[0].1), (&value, &value));
+        let config = parsed(&format!("h/;password={encoded}?a={encoded}#b={encoded}"));
+        prop_assert_eq!(&config.text(Key::Password).unwrap(), &value);
+        prop_assert_eq!((&config.confs[0].1, &config.vars[0].1), (&value, &value));
     }
 
     #[test]
     fn any_text_is_a_url_or_a_refusal(rest in "([h1:/;?#=%@,&\\[\\] é]|password|ssl|user){0,16}") {
         match with(&rest, &[]) {
-            Ok(settings) => prop_assert!(settings.shown_url.starts_with("jdbc:hive2://")),
-            Err(error) => prop_assert_eq!(error.kind, Kind::Settings),
+            Ok(config) => prop_assert!(config.shown_url.starts_with("jdbc:hive2://")),
+            Err(error) => prop_assert_eq!(error.kind, ErrorKind::Config),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::table::{Setting, all_names};
 use super::url::Item;
 use crate::error::Result;
 
-const LONGEST_SUGGESTED_FOR: usize = 64;
+const MAX_SUGGESTED_FOR_BYTES: usize = 64;
 
 /// Refuses a value that swallowed the next key, which stands behind `glue` in place of a `;`.
 pub fn check_separated(item: &Item<'_>, glue: &str) -> Result<()> {
@@ -70,7 +70,7 @@ pub fn unknown_key(key: &str, after_secret: bool) -> String {
 
 /// The known key that this one is a slip for, if any is near enough.
 fn nearest_key(key: &str) -> Option<&'static str> {
-    if key.len() > LONGEST_SUGGESTED_FOR {
+    if key.len() > MAX_SUGGESTED_FOR_BYTES {
         return None;
     }
     let lower = key.to_ascii_lowercase();

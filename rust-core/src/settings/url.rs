@@ -7,7 +7,7 @@ use super::secrets::is_secret;
 use super::table::Setting;
 use crate::error::Result;
 
-const LONGEST_URL: usize = 1 << 20;
+const MAX_URL_BYTES: usize = 1 << 20;
 pub const HIVE_PORT: u16 = 10000;
 pub const HTTPS_PORT: u16 = 443;
 
@@ -97,7 +97,7 @@ pub fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 pub fn parse(url: &str) -> Result<Url<'_>> {
-    if url.len() > LONGEST_URL {
+    if url.len() > MAX_URL_BYTES {
         return Err(refusal("The URL is longer than the limit of 1 MiB"));
     }
     let url = url.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');

@@ -4,7 +4,7 @@ use super::lexer::code_tokens;
 use super::place::{Place, places};
 use super::strings::unknown_dialect;
 use super::{Dialect, Syntax, Value, tokens};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub fn parameter_count(sql: &str, dialect: Dialect) -> usize {
     tokens(sql, dialect)
@@ -24,7 +24,7 @@ pub fn bind(sql: &str, values: &[Option<Value>], syntax: Syntax) -> Result<Strin
         }
         let Some(Some(value)) = values.get(number - 1) else {
             return Err(Error::new(
-                Kind::Unbound,
+                ErrorKind::Unbound,
                 format!("Parameter {number} is not set"),
             ));
         };
@@ -176,7 +176,7 @@ mod tests {
     fn nothing_is_bound_for_an_unknown_dialect() {
         let unknown = Syntax::current(Dialect::Unknown);
         let refusal = bind("select ?", &[Some(Value::Integer(1))], unknown).unwrap_err();
-        assert_eq!(refusal.kind, Kind::Unsupported);
+        assert_eq!(refusal.kind, ErrorKind::Unsupported);
         assert_eq!(bind("select '?'", &[], unknown).unwrap(), "select '?'");
     }
 

@@ -170,7 +170,7 @@ impl Words<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::Change::*;
-    use crate::sql::{Dialect, Statement};
+    use crate::sql::{Dialect, ParsedSql};
 
     #[test]
     fn a_statement_tells_its_change() {
@@ -225,7 +225,7 @@ mod tests {
             ("select 1", None),
         ] {
             assert_eq!(
-                Statement::parse(sql, Dialect::Hive).unwrap().change,
+                ParsedSql::parse(sql, Dialect::Hive).unwrap().change,
                 change,
                 "{sql}"
             );

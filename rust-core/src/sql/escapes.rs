@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::lexer::code_tokens;
 use super::strings::{quote, string_literal, unquote};
 use super::{Dialect, Syntax, TokenKind, bad_sql, functions, tokens};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// Braces that are none of these are left for the server to judge.
 pub fn translate_escapes(sql: &str, syntax: Syntax) -> Result<Cow<'_, str>> {
@@ -21,10 +21,10 @@ pub fn translate_escapes(sql: &str, syntax: Syntax) -> Result<Cow<'_, str>> {
         if token.kind == TokenKind::BackslashEscape {
             current.apply_like_escape('\\', syntax)?;
         } else if token.is_symbol('{') {
-            if outer.len() == DEEPEST {
+            if outer.len() == MAX_DEPTH {
                 return Err(Error::new(
-                    Kind::Limit,
-                    format!("Escapes nest more than {DEEPEST} deep"),
+                    ErrorKind::Limit,
+                    format!("Escapes nest more than {MAX_DEPTH} deep"),
                 ));
             }
             outer.push(std::mem::take(&mut current));
@@ -224,7 +224,7 @@ mod tests {
         #[test]
         fn a_broken_escape_is_translated_or_refused(sql in "([{}' a,()]|\\{fn |left|convert|\\{escape |like |\\{d ){0,16}") {
             if let Err(error) = translate_escapes(&sql, Syntax::current(Dialect::Impala)) {
-                prop_assert_eq!(error.kind, Kind::Syntax);
+                prop_assert_eq!(error.kind, ErrorKind::Syntax);
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use super::lexer::{code_tokens, is_parenthesised, split_call, split_list};
 use super::literal::optimizer_would_change;
-use super::{Dialect, Statement, Syntax, Token, TokenKind};
+use super::{Dialect, ParsedSql, Syntax, Token, TokenKind};
 
 /// Deeper values are compared by their text.
-const DEEPEST_TYPE: usize = 16;
+const MAX_TYPE_DEPTH: usize = 16;
 const BIGINT: &str = "BIGINT";
 
 pub(super) struct Insert<'a> {
@@ -110,7 +110,7 @@ pub(super) fn write_insert(head: &str, rows: &[&[Cell<'_>]]) -> String {
 }
 
 /// Keeps bound values whole where Hive would garble them.
-pub fn for_bound_values(mut statement: Statement, syntax: Syntax) -> Statement {
+pub fn for_bound_values(mut statement: ParsedSql, syntax: Syntax) -> ParsedSql {
     statement.unoptimized = optimizer_would_change(&statement.text, syntax.dialect);
     let insert = syntax
         .values_are_text
@@ -133,7 +133,10 @@ fn kind(tokens: &[Token<'_>], dialect: Dialect, depth: usize) -> String {
         let kinds = items.map(|item| kind(item, dialect, depth + 1));
         Vec::from_iter(kinds.collect::<std::collections::BTreeSet<_>>()).join("|")
     };
-    let known = match (tokens, split_call(tokens).filter(|_| depth < DEEPEST_TYPE)) {
+    let known = match (
+        tokens,
+        split_call(tokens).filter(|_| depth < MAX_TYPE_DEPTH),
+    ) {
         ([only], _) if only.kind == TokenKind::String => Some("STRING".to_owned()),
         ([only], _) if only.is_any(&["TRUE", "FALSE"]) => Some("BOOLEAN".to_owned()),
         ([name, text], _)

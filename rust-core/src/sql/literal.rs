@@ -9,13 +9,13 @@ use super::place::{Arithmetic, Place};
 use super::strings::{has_no_literal, string_literal};
 use super::{Dialect, Syntax};
 use crate::batch::Decimal;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
-const MOST_DIGITS: usize = 38;
+const MAX_DIGITS: usize = 38;
 /// 5 to 14 October 1582.
 const SKIPPED_DAYS: Range<i64> = -141_437..-141_427;
 /// From the year 1 to 9999.
-const MOST_DAYS: u64 = 3_652_058;
+const MAX_DAYS: u64 = 3_652_058;
 /// A double holds any decimal of this many digits.
 const DOUBLE_DIGITS: usize = 15;
 
@@ -224,7 +224,7 @@ fn widens(value: i64, with: Arithmetic, dialect: Dialect) -> bool {
         // It widens each result itself.
         Dialect::Impala => false,
         // An INT can be added to a date, and a BIGINT cannot.
-        _ => days.is_none_or(|days| days > MOST_DAYS),
+        _ => days.is_none_or(|days| days > MAX_DAYS),
     }
 }
 
@@ -237,7 +237,7 @@ pub(super) fn optimizer_would_change(bound_sql: &str, dialect: Dialect) -> bool 
 }
 
 fn unfit(why: impl Into<String>) -> Error {
-    Error::new(Kind::Data, why)
+    Error::new(ErrorKind::Data, why)
 }
 
 fn sign(negative: bool) -> &'static str {
@@ -298,7 +298,7 @@ fn digits<F: Display + LowerExp + Copy + Into<f64>>(value: F, dialect: Dialect) 
 fn decimal(signed: &str, scale: i32) -> Result<(String, usize, usize)> {
     let too_long = || {
         unfit(format!(
-            "needs more than the {MOST_DIGITS} digits that a DECIMAL holds"
+            "needs more than the {MAX_DIGITS} digits that a DECIMAL holds"
         ))
     };
     let mut digits = signed
@@ -307,16 +307,15 @@ fn decimal(signed: &str, scale: i32) -> Result<(String, usize, usize)> {
         .to_owned();
     let mut scale = i64::from(scale);
     if digits.is_empty() {
-        scale = scale.clamp(0, MOST_DIGITS as i64);
+        scale = scale.clamp(0, MAX_DIGITS as i64);
     }
     // Zeros at the end may go where they do not fit, since the value stays the same.
-    while scale > 0 && scale.max(digits.len() as i64) > MOST_DIGITS as i64 && digits.ends_with('0')
-    {
+    while scale > 0 && scale.max(digits.len() as i64) > MAX_DIGITS as i64 && digits.ends_with('0') {
         digits.pop();
         scale -= 1;
     }
     let precision = (digits.len() as i64 - scale.min(0)).max(scale).max(1);
-    if precision > MOST_DIGITS as i64 {
+    if precision > MAX_DIGITS as i64 {
         return Err(too_long());
     }
     digits += &"0".repeat(-scale.min(0) as usize);

@@ -5,17 +5,17 @@ use std::collections::{HashMap, HashSet};
 
 use super::insert::{Cell, Insert, write_insert};
 use super::target::{Partitioning, Target};
-use super::{Dialect, Statement};
+use super::{Dialect, ParsedSql};
 
-const LONGEST_MERGED: usize = 1 << 20;
-const MOST_ROWS: usize = 5000;
+const MAX_MERGED_BYTES: usize = 1 << 20;
+const MAX_ROWS: usize = 5000;
 /// How many unfinished statements a row is tried against, which keeps the work linear.
-const MOST_OPEN: usize = 64;
+const MAX_OPEN: usize = 64;
 
 /// A statement to run for some of a batch's entries.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Group {
-    pub statement: Statement,
+    pub statement: ParsedSql,
     /// Each entry's place in the batch, and the rows that it inserts if those are known.
     pub entries: Vec<(usize, Option<u64>)>,
 }
@@ -34,7 +34,7 @@ struct Open<'a> {
 /// `run` is one statement, or several with the same [`Target`]; `first` is its place in the batch.
 /// Entries are merged where their values have the same types. Those of one partition keep their order.
 pub fn merge_inserts(
-    run: &[Statement],
+    run: &[ParsedSql],
     first: usize,
     partitioning: &Partitioning,
     dialect: Dialect,
@@ -86,10 +86,7 @@ fn gather<'a>(
         let after = written
             .iter()
             .filter_map(|key| last_writer.get(key).copied());
-        let from = after.fold(
-            earliest.max(all.len().saturating_sub(MOST_OPEN)),
-            usize::max,
-        );
+        let from = after.fold(earliest.max(all.len().saturating_sub(MAX_OPEN)), usize::max);
         let taker = (from..all.len()).find(|&open| all[open].takes(&entry, partitioning));
         let writer = taker.unwrap_or(all.len());
         match taker {
@@ -160,8 +157,8 @@ impl<'a> Open<'a> {
             }
             None => rows,
         };
-        self.length + other.length <= LONGEST_MERGED
-            && rows <= MOST_ROWS
+        self.length + other.length <= MAX_MERGED_BYTES
+            && rows <= MAX_ROWS
             && self.head == other.head
             && agree(&self.kinds, &other.kinds)
             && partitions() <= partitioning.limit
@@ -184,7 +181,7 @@ mod tests {
     const HIVE: Syntax = Syntax::current(Dialect::Hive);
 
     fn merged_by(batch: &[impl AsRef<str>], partitioning: &Partitioning) -> Vec<Group> {
-        let parse = |sql: &_| Statement::parse(AsRef::as_ref(sql), Dialect::Hive).unwrap();
+        let parse = |sql: &_| ParsedSql::parse(AsRef::as_ref(sql), Dialect::Hive).unwrap();
         let run = Vec::from_iter(batch.iter().map(parse));
         merge_inserts(&run, 0, partitioning, Dialect::Hive)
     }

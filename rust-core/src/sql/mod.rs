@@ -28,15 +28,15 @@ pub use literal::Value;
 pub use merge::{Group, merge_inserts};
 pub use script::{split_script, split_statements};
 pub use shape::shape;
-pub use statement::{Effect, LONGEST_STATEMENT, Statement, check_length};
+pub use statement::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
 };
 pub use syntax::Syntax;
 pub use target::{Partitioning, Target};
 
-use crate::error::{Error, Kind};
+use crate::error::{Error, ErrorKind};
 
 fn bad_sql(message: impl Into<String>) -> Error {
-    Error::new(Kind::Syntax, message)
+    Error::new(ErrorKind::Syntax, message)
 }

@@ -194,8 +194,8 @@ impl Scope {
         (mut first, mut last): (usize, usize),
         is_indirect: bool,
     ) -> Option<Arithmetic> {
-        const DEEPEST: usize = 8;
-        for _ in 0..DEEPEST {
+        const MAX_DEPTH: usize = 8;
+        for _ in 0..MAX_DEPTH {
             let is_grouped = is_one_of(before(code, first), "(")
                 && is_one_of(code.get(last + 1), ")")
                 && before(code, first - 1).is_none_or(|token| {

@@ -279,8 +279,8 @@ mod tests {
     #[test]
     fn one_statement_comes_back_whole() {
         for sql in COMMANDS.iter().chain(SQL) {
-            for ending in ["", ";", " ;\n;", "; -- done", ";\n/* done */"] {
-                let sql = format!("{sql}{ending}");
+            for close_reason in ["", ";", " ;\n;", "; -- done", ";\n/* done */"] {
+                let sql = format!("{sql}{close_reason}");
                 assert_eq!(split_statements(&sql, Dialect::Hive), [&sql]);
             }
         }

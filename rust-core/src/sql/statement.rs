@@ -2,10 +2,10 @@
 
 use super::change::{Change, RESOURCES};
 use super::lexer::{Dialect, Token, TokenKind, tokens};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Hive's own limit on a string in a request.
-pub const LONGEST_STATEMENT: usize = 100 << 20;
+pub const MAX_STATEMENT_BYTES: usize = 100 << 20;
 
 const QUERY_VERBS: &[&str] = &["SELECT", "VALUES", "WITH"];
 const LISTING_VERBS: &[&str] = &["SHOW", "DESCRIBE", "DESC", "EXPLAIN"];
@@ -27,7 +27,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Statement {
+pub struct ParsedSql {
     pub text: String,
     pub effect: Effect,
     /// Whether its rows, if any, are lines that the server wrote rather than users' data.
@@ -41,14 +41,14 @@ pub struct Statement {
     pub change: Option<Change>,
 }
 
-impl Statement {
+impl ParsedSql {
     /// Takes the text as people type it: Hive refuses a final `;`, and a comment before a command.
     pub fn parse(sql: &str, dialect: Dialect) -> Result<Self> {
         check_length(sql)?;
         let code = tokens(sql, dialect).filter(Token::is_code);
         let mut lead = code.clone().skip_while(|token| token.is_symbol('('));
         let Some(verb) = lead.next().filter(|verb| !verb.is_symbol(';')) else {
-            return Err(Error::new(Kind::Syntax, "The statement holds no SQL"));
+            return Err(Error::new(ErrorKind::Syntax, "The statement holds no SQL"));
         };
         let is_command = starts_command(&sql[verb.start..], dialect);
         let drops_resource = is_command && verb.is_word("DELETE");
@@ -107,9 +107,9 @@ pub(super) fn starts_command(text: &str, dialect: Dialect) -> bool {
 }
 
 pub fn check_length(sql: &str) -> Result<()> {
-    if sql.len() > LONGEST_STATEMENT {
+    if sql.len() > MAX_STATEMENT_BYTES {
         let message = "The statement is longer than the limit of 100 MiB";
-        return Err(Error::new(Kind::Limit, message));
+        return Err(Error::new(ErrorKind::Limit, message));
     }
     Ok(())
 }
@@ -134,8 +134,8 @@ fn may_write(token: &Token<'_>, verb: &Token<'_>) -> bool {
 mod tests {
     use super::*;
 
-    fn hive(sql: &str) -> Statement {
-        Statement::parse(sql, Dialect::Hive).unwrap()
+    fn hive(sql: &str) -> ParsedSql {
+        ParsedSql::parse(sql, Dialect::Hive).unwrap()
     }
 
     #[test]
@@ -157,8 +157,8 @@ mod tests {
     #[test]
     fn text_without_sql_is_refused() {
         for sql in ["", " ;", "-- only a comment"] {
-            let error = Statement::parse(sql, Dialect::Hive).unwrap_err();
-            assert_eq!(error.kind, Kind::Syntax);
+            let error = ParsedSql::parse(sql, Dialect::Hive).unwrap_err();
+            assert_eq!(error.kind, ErrorKind::Syntax);
         }
     }
 
@@ -184,7 +184,7 @@ mod tests {
         ] {
             assert_eq!(hive(sql).effect, effect, "{sql}");
         }
-        let impala = Statement::parse("select '${x}'", Dialect::Impala).unwrap();
+        let impala = ParsedSql::parse("select '${x}'", Dialect::Impala).unwrap();
         assert_eq!(impala.effect, Effect::Reads);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Dialect, Syntax, bad_sql};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What this server reads as exactly `text`. It is an expression where no literal would be.
 pub fn string_literal(text: &str, syntax: Syntax) -> Result<String> {
@@ -12,7 +12,7 @@ pub fn string_literal(text: &str, syntax: Syntax) -> Result<String> {
         Dialect::Unknown => return Err(unknown_dialect()),
         Dialect::Postgres if text.contains('\0') => {
             let message = "holds a NUL, which PostgreSQL's text cannot";
-            return Err(Error::new(Kind::Data, message));
+            return Err(Error::new(ErrorKind::Data, message));
         }
         // This form means the same whatever `standard_conforming_strings` is.
         Dialect::Postgres if text.contains('\\') => {
@@ -37,7 +37,7 @@ pub(super) fn unknown_dialect() -> Error {
     let message = "No value can be written safely for this Kyuubi engine, since the driver does not \
         know how it reads literals. It knows Spark, Hive, Impala, Trino, Flink and PostgreSQL, by the \
         name that kyuubi.server.info.provider=ENGINE reports. For another, send SQL without parameters";
-    Error::new(Kind::Unsupported, message)
+    Error::new(ErrorKind::Unsupported, message)
 }
 
 /// A literal that Hive, Spark and Impala read as exactly `text`.
@@ -133,7 +133,7 @@ pub fn quote_name_for_any(name: &str, always: bool) -> Result<String> {
     let bare = without_quotes(name, '`');
     if bare.is_empty() || bare.contains(['\\', '\0']) || bare.contains("${") {
         let message = format!("The name '{name}' cannot be quoted safely");
-        return Err(Error::new(Kind::BadValue, message));
+        return Err(Error::new(ErrorKind::BadValue, message));
     }
     Ok(in_quotes(bare, '`'))
 }

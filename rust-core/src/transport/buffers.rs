@@ -10,7 +10,7 @@ use bytes::BytesMut;
 const SIZE: usize = 1 << 20;
 /// A smaller reply would hold on to much more than it uses.
 const SUITED: RangeInclusive<usize> = SIZE / 4..=SIZE;
-const MOST_KEPT: usize = 6;
+const MAX_KEPT: usize = 6;
 
 thread_local! {
     /// An empty handle on each buffer that was given out. They end with the runtime's threads.
@@ -29,7 +29,7 @@ pub fn reserve(buffer: &mut BytesMut, more: usize) {
             .rposition(|handle| handle.try_reclaim(SIZE));
         let reused = free.and_then(|at| given.remove(at));
         let mut buffer = reused.unwrap_or_else(|| BytesMut::with_capacity(SIZE));
-        if given.len() == MOST_KEPT {
+        if given.len() == MAX_KEPT {
             given.pop_front();
         }
         given.push_back(buffer.split_to(0));

@@ -7,17 +7,17 @@ use percent_encoding::{CONTROLS, utf8_percent_encode};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use super::dial::open_channel;
-use super::{Channel, Context, Route, sasl};
+use super::connector::open_channel;
+use super::{Channel, Connector, Context, sasl};
 use crate::settings::{Key, Mechanism, Tls};
 
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 /// A call of a method that no server has, which any Thrift server answers with an exception.
 pub(super) const BARE_CALL: &[u8] = b"\x80\x01\x00\x01\x00\x00\x00\x05Probe\x00\x00\x00\x00\x00";
 const TLS_ALERT: u8 = 0x15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Speech {
+enum Protocol {
     Sasl,
     Bare,
     Http,
@@ -26,47 +26,47 @@ enum Speech {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Port {
     has_tls: bool,
-    speech: Option<Speech>,
+    protocol: Option<Protocol>,
 }
 
-impl Route {
+impl Connector {
     /// What to change in the URL, if the port is of another kind than it says.
     pub async fn mismatch(&self) -> Option<String> {
-        let speech = match self.settings.mechanism() {
-            _ if self.settings.is_http() => Some(Speech::Http),
+        let protocol = match self.config.mechanism() {
+            _ if self.config.is_http() => Some(Protocol::Http),
             None => None,
-            Some(Mechanism::Bare) => Some(Speech::Bare),
-            Some(_) => Some(Speech::Sasl),
+            Some(Mechanism::Bare) => Some(Protocol::Bare),
+            Some(_) => Some(Protocol::Sasl),
         };
         let asked = Port {
-            has_tls: self.settings.tls().is_some(),
-            speech,
+            has_tls: self.config.tls().is_some(),
+            protocol,
         };
-        let (plain, secured) = tokio::join!(self.speech(false), self.speech(true));
+        let (plain, secured) = tokio::join!(self.protocol(false), self.protocol(true));
         let found = match (plain, secured) {
-            (_, Ok(speech)) => Port {
+            (_, Ok(protocol)) => Port {
                 has_tls: true,
-                speech,
+                protocol,
             },
             (Err(true), _) => Port {
                 has_tls: true,
-                speech: None,
+                protocol: None,
             },
-            (Ok(speech @ Some(_)), _) => Port {
+            (Ok(protocol @ Some(_)), _) => Port {
                 has_tls: false,
-                speech,
+                protocol,
             },
             _ => return None,
         };
         advice(
             asked,
             found,
-            self.settings.mechanism() == Some(Mechanism::Kerberos),
+            self.config.mechanism() == Some(Mechanism::Kerberos),
         )
     }
 
     /// An error if no channel opens, or `true` if the port answers plain bytes with a TLS alert.
-    async fn speech(&self, with_tls: bool) -> Result<Option<Speech>, bool> {
+    async fn protocol(&self, with_tls: bool) -> Result<Option<Protocol>, bool> {
         let start = sasl::message(sasl::START, b"PROBE");
         let mut asking = [
             Box::pin(self.first_byte(with_tls, &start)),
@@ -80,9 +80,9 @@ impl Route {
         };
         match first.map_err(|()| false)? {
             Some(TLS_ALERT) => Err(true),
-            Some(sasl::BAD | sasl::ERROR) => Ok(Some(Speech::Sasl)),
-            Some(0x80) => Ok(Some(Speech::Bare)),
-            Some(b'H') => Ok(Some(Speech::Http)),
+            Some(sasl::BAD | sasl::ERROR) => Ok(Some(Protocol::Sasl)),
+            Some(0x80) => Ok(Some(Protocol::Bare)),
+            Some(b'H') => Ok(Some(Protocol::Http)),
             _ => Ok(None),
         }
     }
@@ -94,9 +94,9 @@ impl Route {
             ..Tls::default()
         });
         let context = Context::new(self.context.host.clone());
-        let opened = timeout(PATIENCE, open_channel(&self.address, tls, &context)).await;
+        let opened = timeout(TIMEOUT, open_channel(&self.address, tls, &context)).await;
         let mut channel = opened.ok().and_then(Result::ok).ok_or(())?;
-        Ok(timeout(PATIENCE, ask(&mut channel, probe))
+        Ok(timeout(TIMEOUT, ask(&mut channel, probe))
             .await
             .ok()
             .flatten())
@@ -111,8 +111,8 @@ impl Route {
             sasl::message(sasl::OK, b""),
         ]
         .concat();
-        match self.settings.mechanism() {
-            _ if self.settings.is_http() => self.answers(&self.http_probe()).await,
+        match self.config.mechanism() {
+            _ if self.config.is_http() => self.answers(&self.http_probe()).await,
             Some(Mechanism::Bare) => self.answers(BARE_CALL).await,
             Some(_) => self.answers(&start).await,
             None => tokio::select! {
@@ -125,14 +125,14 @@ impl Route {
 
     async fn answers(&self, probe: &[u8]) -> bool {
         let context = Context::new(self.context.host.clone());
-        match open_channel(&self.address, self.settings.tls(), &context).await {
+        match open_channel(&self.address, self.config.tls(), &context).await {
             Ok(mut channel) => ask(&mut channel, probe).await.is_some(),
             Err(_) => false,
         }
     }
 
     fn http_probe(&self) -> Vec<u8> {
-        let path = self.settings.text(Key::HttpPath).unwrap_or_default();
+        let path = self.config.text(Key::HttpPath).unwrap_or_default();
         let head = format!(
             "POST /{} HTTP/1.1\r\nHost: {}\r\nContent-Type: application/x-thrift\r\n\
              Content-Length: {}\r\nConnection: close\r\n\r\n",
@@ -159,25 +159,25 @@ fn advice(asked: Port, found: Port, with_kerberos: bool) -> Option<String> {
         }
         _ => None,
     };
-    let speech = match (asked.speech, found.speech) {
-        (_, None) | (Some(Speech::Http), Some(Speech::Http)) => None,
-        (_, Some(Speech::Http)) => Some(
+    let protocol = match (asked.protocol, found.protocol) {
+        (_, None) | (Some(Protocol::Http), Some(Protocol::Http)) => None,
+        (_, Some(Protocol::Http)) => Some(
             "the port speaks HTTP, so add transportMode=http;httpPath=cliservice or use the binary port",
         ),
-        (Some(Speech::Http), _) => {
+        (Some(Protocol::Http), _) => {
             Some("the port speaks binary Thrift, so remove transportMode=http or use the HTTP port")
         }
-        (Some(Speech::Bare), Some(Speech::Sasl)) => {
+        (Some(Protocol::Bare), Some(Protocol::Sasl)) => {
             Some("the port speaks SASL, so remove auth=noSasl")
         }
-        (Some(Speech::Sasl), Some(Speech::Bare)) if with_kerberos => {
+        (Some(Protocol::Sasl), Some(Protocol::Bare)) if with_kerberos => {
             Some("the port has no SASL and no Kerberos, so replace the principal by auth=noSasl")
         }
-        (Some(Speech::Sasl), Some(Speech::Bare)) => {
+        (Some(Protocol::Sasl), Some(Protocol::Bare)) => {
             Some("the port has no SASL, so set auth=noSasl")
         }
         _ => None,
     };
-    let all: Vec<_> = tls.into_iter().chain(speech).collect();
+    let all: Vec<_> = tls.into_iter().chain(protocol).collect();
     (!all.is_empty()).then(|| all.join("; "))
 }

@@ -8,12 +8,12 @@ use bytes::Bytes;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
-use super::dial::open_channel;
+use super::connector::open_channel;
 use super::{Context, unreachable, zookeeper};
 use crate::error::Result;
-use crate::settings::{Address, Discovery, Key, Settings};
+use crate::settings::{Address, Config, Discovery, Key};
 
-const MEMBER_PATIENCE: Duration = Duration::from_secs(5);
+const MEMBER_TIMEOUT: Duration = Duration::from_secs(5);
 const ELECTION_PAUSE: Duration = Duration::from_millis(250);
 const PREFIX: &str = "hive.server2.";
 
@@ -21,7 +21,7 @@ const PREFIX: &str = "hive.server2.";
 #[derive(Clone)]
 pub struct Endpoint {
     pub address: Address,
-    pub settings: Arc<Settings>,
+    pub config: Arc<Config>,
 }
 
 /// What a server has published, by key without the common prefix.
@@ -29,7 +29,7 @@ type Published = HashMap<String, String>;
 
 /// In random order, to spread the load. With active/passive servers it waits for one to be active.
 pub async fn discover(
-    settings: &Arc<Settings>,
+    config: &Arc<Config>,
     mode: Discovery,
     context: &Context,
 ) -> Result<Vec<Endpoint>> {
@@ -38,11 +38,11 @@ pub async fn discover(
     } else {
         "hs2ActivePassiveHA"
     };
-    let namespace = settings.text(Key::Namespace).unwrap_or(default.to_owned());
+    let namespace = config.text(Key::Namespace).unwrap_or(default.to_owned());
     let path = format!("/{}", namespace.trim_matches('/'));
     let mut found: Vec<Published> = Vec::new();
     if mode == Discovery::All {
-        let nodes = read(settings, &path, is_server_node, context).await?;
+        let nodes = read(config, &path, is_server_node, context).await?;
         found.extend(
             nodes
                 .iter()
@@ -54,7 +54,7 @@ pub async fn discover(
         for kind in ["unsecure", "sasl"] {
             nodes.extend(
                 read(
-                    settings,
+                    config,
                     &format!("{path}-{kind}/instances"),
                     |name| name.starts_with("instance-"),
                     context,
@@ -72,7 +72,7 @@ pub async fn discover(
     fastrand::shuffle(&mut found);
     let (usable, unusable): (Vec<_>, Vec<_>) = found
         .iter()
-        .map(|published| endpoint(settings, published))
+        .map(|published| endpoint(config, published))
         .partition(Result::is_ok);
     match unusable.into_iter().next() {
         _ if !usable.is_empty() => usable.into_iter().collect(),
@@ -84,17 +84,17 @@ pub async fn discover(
 }
 
 async fn read(
-    settings: &Settings,
+    config: &Config,
     path: &str,
     wanted: fn(&str) -> bool,
     context: &Context,
 ) -> Result<Vec<(String, Bytes)>> {
-    let mut members = settings.hosts.clone();
+    let mut members = config.hosts.clone();
     fastrand::shuffle(&mut members);
     let mut failures = Vec::new();
     for member in &members {
         let reading = async {
-            let mut channel = open_channel(member, settings.zookeeper_tls(), context).await?;
+            let mut channel = open_channel(member, config.zookeeper_tls(), context).await?;
             let children = async {
                 zookeeper::read_children(&mut channel, path, wanted)
                     .await
@@ -102,7 +102,7 @@ async fn read(
             };
             context.steps.timed("ZooKeeper", path, children).await
         };
-        match timeout(MEMBER_PATIENCE, reading)
+        match timeout(MEMBER_TIMEOUT, reading)
             .await
             .unwrap_or_else(|_| Err(unreachable("no answer")))
         {
@@ -157,7 +157,7 @@ fn active_server(data: &[u8]) -> Option<Published> {
 }
 
 /// What the server has published fills in the keys that the URL omits.
-fn endpoint(settings: &Settings, published: &Published) -> Result<Endpoint> {
+fn endpoint(config: &Config, published: &Published) -> Result<Endpoint> {
     let get = |key: &str| {
         published
             .get(key)
@@ -167,9 +167,9 @@ fn endpoint(settings: &Settings, published: &Published) -> Result<Endpoint> {
     // Hive 4 may offer several ways, as in `KERBEROS,LDAP`; a password then picks the other.
     let uses_kerberos = get("authentication").is_some_and(|kinds| {
         let kinds = kinds.to_ascii_uppercase();
-        kinds.contains("KERBEROS") && !(kinds.contains(',') && settings.is_given(Key::Password))
+        kinds.contains("KERBEROS") && !(kinds.contains(',') && config.is_given(Key::Password))
     });
-    let settings = settings.filled_in(&[
+    let config = config.filled_in(&[
         (Key::TransportMode, get("transport.mode")),
         (Key::HttpPath, get("thrift.http.path")),
         (Key::Ssl, get("use.SSL")),
@@ -178,7 +178,7 @@ fn endpoint(settings: &Settings, published: &Published) -> Result<Endpoint> {
             get("authentication.kerberos.principal").filter(|_| uses_kerberos),
         ),
     ])?;
-    let port = get(if settings.is_http() {
+    let port = get(if config.is_http() {
         "thrift.http.port"
     } else {
         "thrift.port"
@@ -197,7 +197,7 @@ fn endpoint(settings: &Settings, published: &Published) -> Result<Endpoint> {
     Ok(Endpoint {
         address: address
             .ok_or_else(|| unreachable("a server's node in ZooKeeper holds no address"))?,
-        settings: Arc::new(settings),
+        config: Arc::new(config),
     })
 }
 
@@ -229,8 +229,8 @@ mod tests {
             let published = listed_server(&format!(
                 "{PREFIX}instance.uri=h:1;{PREFIX}authentication={offered};{PREFIX}authentication.kerberos.principal=hive/_HOST"
             ));
-            let found = endpoint(&Settings::resolve(&url, &[]).unwrap(), &published).unwrap();
-            assert_eq!(found.settings.mechanism(), mechanism, "{offered}{keys}");
+            let found = endpoint(&Config::resolve(&url, &[]).unwrap(), &published).unwrap();
+            assert_eq!(found.config.mechanism(), mechanism, "{offered}{keys}");
         }
     }
 }

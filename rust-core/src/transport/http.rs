@@ -14,13 +14,13 @@ use reqwest::header::{
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
+use super::connector::KEEPALIVE;
 use super::diagnosis::BARE_CALL;
-use super::dial::KEEPALIVE;
+use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{STALE_TOKEN, kerberos_failure, refused};
-use super::inbox::{not_one_message, over_limit};
-use super::{Route, tls, unreachable};
-use crate::error::{Error, Kind, Result};
-use crate::host::{Host, off_runtime};
+use super::{Connector, tls, unreachable};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::{Host, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism, Tls};
 use crate::wire::{Scan, Scanner};
 
@@ -29,10 +29,10 @@ const THRIFT: &str = "application/x-thrift";
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 /// No server or balancer closes a socket for having been idle this long.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
-const LONGEST_PROBE_REPLY: usize = 64 << 10;
+const MAX_PROBE_REPLY_BYTES: usize = 64 << 10;
 /// The map of headers panics when it is full, at some 24,000.
-const MOST_HEADERS: usize = 1000;
-const LONGEST_REASON: usize = 300;
+const MAX_HEADERS: usize = 1000;
+const MAX_REASON_BYTES: usize = 300;
 
 /// A client that sends each request once, and only to the host that it names.
 pub fn http_client(
@@ -87,16 +87,19 @@ pub fn http_failure(failure: reqwest::Error) -> String {
 }
 
 /// A call that got no reply.
-pub struct Missed {
+pub struct FailedCall {
     pub error: Error,
     /// The session outlives a failed call, unless its server cannot be reached at all.
     pub ends_link: bool,
 }
 
-impl From<Error> for Missed {
+impl From<Error> for FailedCall {
     fn from(error: Error) -> Self {
         Self {
-            ends_link: matches!(error.kind, Kind::NeverRan | Kind::Limit | Kind::Malformed),
+            ends_link: matches!(
+                error.kind,
+                ErrorKind::NotExecuted | ErrorKind::Limit | ErrorKind::Malformed
+            ),
             error,
         }
     }
@@ -106,28 +109,28 @@ pub struct Http {
     client: Client,
     url: Url,
     headers: HeaderMap,
-    route: Route,
+    connector: Connector,
     /// When the socket that the next call will find was last used; `None` if there is none.
     last_used: Mutex<Option<Instant>>,
 }
 
 impl Http {
-    pub fn new(route: &Route) -> Result<Self> {
-        let settings = &route.settings;
-        let scheme = if settings.tls().is_some() {
+    pub fn new(connector: &Connector) -> Result<Self> {
+        let config = &connector.config;
+        let scheme = if config.tls().is_some() {
             "https"
         } else {
             "http"
         };
-        let path = settings.text(Key::HttpPath).unwrap_or_default();
+        let path = config.text(Key::HttpPath).unwrap_or_default();
         let url = format!(
             "{scheme}://{}/{}",
-            route.address,
+            connector.address,
             path.trim_start_matches('/')
         );
-        if settings.family(Key::HttpHeader).count() > MOST_HEADERS {
-            let message = format!("There are more than {MOST_HEADERS} http.header keys");
-            return Err(Error::new(Kind::Settings, message));
+        if config.family(Key::HttpHeader).count() > MAX_HEADERS {
+            let message = format!("There are more than {MAX_HEADERS} http.header keys");
+            return Err(Error::new(ErrorKind::Config, message));
         }
         let mut headers = HeaderMap::new();
         let own = [
@@ -136,14 +139,14 @@ impl Http {
             ("X-XSRF-HEADER", "true"),
             ("X-CSRF-TOKEN", "true"),
         ];
-        for (name, value) in own.into_iter().chain(settings.family(Key::HttpHeader)) {
+        for (name, value) in own.into_iter().chain(config.family(Key::HttpHeader)) {
             let (name, value) = header(name, value)?;
             headers.insert(name, value);
         }
         let builder = builder(
-            settings.tls().unwrap_or_default(),
-            &route.context.host,
-            settings.connect_timeout(),
+            config.tls().unwrap_or_default(),
+            &connector.context.host,
+            config.connect_timeout(),
         )?;
         Ok(Self {
             // Impala expires a session that has no socket, and a balancer may pass a new socket to
@@ -153,7 +156,7 @@ impl Http {
             url: Url::parse(&url)
                 .map_err(|cause| unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
-            route: route.clone(),
+            connector: connector.clone(),
         })
     }
 
@@ -162,7 +165,7 @@ impl Http {
         &self,
         call: Bytes,
         heard: impl FnMut() -> usize,
-    ) -> std::result::Result<Bytes, Missed> {
+    ) -> std::result::Result<Bytes, FailedCall> {
         // A server may close an idle socket just as a call goes out, and nothing tells whether it
         // read the call. So a call that must not be sent twice follows one that does nothing.
         let idle = self.last_used.lock().take().map(|since| since.elapsed());
@@ -171,20 +174,20 @@ impl Http {
             self.probe().await?;
         }
         let response = match self.send(call.clone()).await {
-            Err(error) if error.kind == Kind::Broken && may_repeat && idle.is_some() => {
+            Err(error) if error.kind == ErrorKind::Broken && may_repeat && idle.is_some() => {
                 self.send(call).await
             }
             sent => sent,
         }?;
         if response.status() != StatusCode::OK {
-            return Err(Missed {
+            return Err(FailedCall {
                 // This is how a gateway says that it has lost the server.
                 ends_link: matches!(response.status().as_u16(), 502 | 503),
                 error: self.refusal(response).await,
             });
         }
-        self.route.context.note_answer();
-        let reply = read_reply(response, self.route.settings.reply_limit(), heard).await?;
+        self.connector.context.note_answer();
+        let reply = read_reply(response, self.connector.config.reply_limit(), heard).await?;
         *self.last_used.lock() = Some(Instant::now());
         Ok(reply)
     }
@@ -192,7 +195,7 @@ impl Http {
     /// Leaves a socket that was used a moment ago, or none.
     async fn probe(&self) -> Result<()> {
         let mut response = match self.send(Bytes::from_static(BARE_CALL)).await {
-            Err(error) if error.kind == Kind::Broken => return Ok(()),
+            Err(error) if error.kind == ErrorKind::Broken => return Ok(()),
             sent => sent?,
         };
         // The call itself would present the refused password again.
@@ -203,7 +206,7 @@ impl Http {
         let mut read = 0;
         while let Ok(Some(chunk)) = response.chunk().await {
             read += chunk.len();
-            if read > LONGEST_PROBE_REPLY {
+            if read > MAX_PROBE_REPLY_BYTES {
                 break;
             }
         }
@@ -211,27 +214,27 @@ impl Http {
     }
 
     async fn send(&self, call: Bytes) -> Result<Response> {
-        let settings = &self.route.settings;
-        let auth_cookie = settings
+        let config = &self.connector.config;
+        let auth_cookie = config
             .text(Key::CookieName)
-            .filter(|_| settings.flag(Key::CookieAuth));
+            .filter(|_| config.flag(Key::CookieAuth));
         let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
         let mut response = self.post(call.clone(), held.is_none()).await?;
         // A 401 promises that the call did not run. No other failure does.
         if let (StatusCode::UNAUTHORIZED, Some(stale)) = (response.status(), held) {
-            self.route.cookies.forget(&stale);
+            self.connector.cookies.forget(&stale);
             response = self.post(call, true).await?;
         }
         Ok(response)
     }
 
     async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
-        let settings = &self.route.settings;
+        let config = &self.connector.config;
         let mut headers = self.headers.clone();
         if with_credentials && !headers.contains_key(AUTHORIZATION) {
             headers.extend([self.credentials().await?]);
         }
-        if settings.flag(Key::RequestTrack) {
+        if config.flag(Key::RequestTrack) {
             headers.extend([header(
                 "X-Request-ID",
                 &format!("HIVE_{:032x}", fastrand::u128(..)),
@@ -239,7 +242,7 @@ impl Http {
         }
         let mut cookies = self.cookies();
         cookies.extend(
-            settings
+            config
                 .family(Key::HttpCookie)
                 .map(|(name, value)| (name.to_owned(), value.to_owned())),
         );
@@ -259,39 +262,42 @@ impl Http {
             .await;
         let response = sent.map_err(|cause| {
             let kind = if cause.is_connect() {
-                Kind::NeverRan
+                ErrorKind::NotExecuted
             } else {
-                Kind::Broken
+                ErrorKind::Broken
             };
             Error::new(kind, http_failure(cause))
         })?;
-        if settings.flag(Key::CookieAuth) {
+        if config.flag(Key::CookieAuth) {
             self.keep_cookies(&response);
         }
         Ok(response)
     }
 
     async fn credentials(&self) -> Result<(HeaderName, HeaderValue)> {
-        let route = &self.route;
-        let (scheme, credential) = match route.mechanism {
+        let connector = &self.connector;
+        let (scheme, credential) = match connector.mechanism {
             Mechanism::Delegation => {
                 return header(
                     "X-Hive-Delegation-Token",
-                    &route.delegation_token().await?.text,
+                    &connector.delegation_token().await?.text,
                 );
             }
-            Mechanism::Bearer => ("Bearer", route.bearer_token()?),
+            Mechanism::Bearer => ("Bearer", connector.bearer_token()?),
             Mechanism::Kerberos => {
-                let (principal, logins) = (route.principal().await?, route.settings.logins());
-                let (host, name) = (route.context.host.clone(), principal.to_string());
-                let token = off_runtime(move || host.spnego_token(&logins, &name)).await;
+                let (principal, logins) = (connector.principal().await?, connector.config.logins());
+                let (host, name) = (connector.context.host.clone(), principal.to_string());
+                let token = spawn_host_call(move || host.spnego_token(&logins, &name)).await;
                 (
                     "Negotiate",
                     BASE64_STANDARD.encode(token.map_err(|why| kerberos_failure(why, &principal))?),
                 )
             }
             Mechanism::Bare | Mechanism::Plain => {
-                let (user, password) = (route.settings.user(), route.settings.text(Key::Password));
+                let (user, password) = (
+                    connector.config.user(),
+                    connector.config.text(Key::Password),
+                );
                 if user.contains(':') {
                     return Err(refused("HTTP Basic cannot carry a user that holds `:`"));
                 }
@@ -304,28 +310,32 @@ impl Http {
                 )
             }
         };
-        route.context.presented.note(&credential);
+        connector.context.sent_credentials.note(&credential);
         header(AUTHORIZATION.as_str(), &format!("{scheme} {credential}"))
     }
 
     fn cookies(&self) -> BTreeMap<String, String> {
-        self.route.cookies.for_url(&self.url).into_iter().collect()
+        self.connector
+            .cookies
+            .for_url(&self.url)
+            .into_iter()
+            .collect()
     }
 
     fn keep_cookies(&self, response: &Response) {
         let all = response.headers().get_all(SET_COOKIE).iter();
         for line in all.filter_map(|line| line.to_str().ok()) {
-            self.route.cookies.store(line, &self.url);
+            self.connector.cookies.store(line, &self.url);
             let cookies = self.cookies().into_iter();
             let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
-            secret.for_each(|(_, value)| self.route.context.presented.note(&value));
+            secret.for_each(|(_, value)| self.connector.context.sent_credentials.note(&value));
         }
     }
 
     /// A balancer's cookie is no secret, and may hold the name of a host.
     fn is_auth_cookie(&self, name: &str) -> bool {
         name.ends_with(".auth")
-            || self.route.settings.text(Key::CookieName).as_deref() == Some(name)
+            || self.connector.config.text(Key::CookieName).as_deref() == Some(name)
     }
 
     async fn refusal(&self, mut response: Response) -> Error {
@@ -338,11 +348,18 @@ impl Http {
             (401, _) => {
                 let body = response.chunk().await.ok().flatten().unwrap_or_default();
                 // Blanked before it is cut, since a cut could leave too little of a secret to know.
-                let secrets = self.route.context.presented.secrets(&self.route.settings);
-                let whole = secrets.blanked_text(String::from_utf8_lossy(&body).into_owned());
-                let reason: String = whole.chars().take(LONGEST_REASON).collect();
-                let remedy = match (self.route.mechanism == Mechanism::Kerberos, wants_kerberos) {
-                    _ if self.route.mechanism == Mechanism::Delegation => STALE_TOKEN,
+                let secrets = self
+                    .connector
+                    .context
+                    .sent_credentials
+                    .secrets(&self.connector.config);
+                let whole = secrets.redacted_text(String::from_utf8_lossy(&body).into_owned());
+                let reason: String = whole.chars().take(MAX_REASON_BYTES).collect();
+                let remedy = match (
+                    self.connector.mechanism == Mechanism::Kerberos,
+                    wants_kerberos,
+                ) {
+                    _ if self.connector.mechanism == Mechanism::Delegation => STALE_TOKEN,
                     (false, true) => "it asks for Kerberos; add principal=<service>/_HOST@<REALM>",
                     (true, false) => {
                         "if it does not use Kerberos, remove the principal, and give a user and password"
@@ -368,7 +385,7 @@ impl Http {
             _ => String::new(),
         };
         Error::new(
-            Kind::Broken,
+            ErrorKind::Broken,
             format!("the server answered HTTP {status}{remedy}"),
         )
     }
@@ -409,7 +426,7 @@ async fn read_reply(
         if least.max(declared).saturating_add(heard()) > limit {
             return Err(over_limit(limit));
         }
-        let broken = |cause| Error::new(Kind::Broken, http_failure(cause));
+        let broken = |cause| Error::new(ErrorKind::Broken, http_failure(cause));
         match (response.chunk().await.map_err(broken)?, scan) {
             (Some(chunk), _) => reply.extend_from_slice(&chunk),
             (None, Scan::Complete(_)) => return Ok(reply.freeze()),
@@ -425,7 +442,7 @@ fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue)> {
         .zip(HeaderValue::from_bytes(value.as_bytes()).ok());
     pair.ok_or_else(|| {
         Error::new(
-            Kind::Settings,
+            ErrorKind::Config,
             format!("The HTTP header {name} holds a character that a header cannot"),
         )
     })

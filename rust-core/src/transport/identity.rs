@@ -1,9 +1,9 @@
 //! The server's Kerberos principal and the client's tokens, as each sign-in needs them.
 
-use super::Route;
+use super::Connector;
 use super::token::{Token, from_token_file};
-use crate::error::{Error, Kind, Result};
-use crate::host::off_runtime;
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::spawn_host_call;
 use crate::settings::{Key, Principal};
 
 const TOKEN_FILE: &str = "HADOOP_TOKEN_FILE_LOCATION";
@@ -29,7 +29,7 @@ const REMEDIES: &[(&str, &str)] = &[
 ];
 
 pub fn refused(why: impl Into<String>) -> Error {
-    Error::new(Kind::SignIn, why)
+    Error::new(ErrorKind::Authentication, why)
 }
 
 /// A failure of our own credentials is the same at every host; one of the server's name is not.
@@ -38,30 +38,30 @@ pub fn kerberos_failure(why: String, principal: &Principal) -> Error {
         let message = format!(
             "the KDC does not know the server {principal}; check the key principal ({why})"
         );
-        return Error::new(Kind::Unreachable, message);
+        return Error::new(ErrorKind::Unreachable, message);
     }
     failure(&format!("Kerberos sign-in to {principal}"), why)
 }
 
 /// A failure of the JVM's part in a sign-in.
-pub fn failure(sign_in: &str, why: String) -> Error {
+pub fn failure(authenticate: &str, why: String) -> Error {
     let remedy = REMEDIES.iter().find(|(sign, _)| why.contains(sign));
     let remedy = remedy.map_or(String::new(), |(_, remedy)| format!("; {remedy}"));
-    refused(format!("{sign_in} failed: {why}{remedy}"))
+    refused(format!("{authenticate} failed: {why}{remedy}"))
 }
 
-impl Route {
+impl Connector {
     /// The URL's principal, for this host.
     pub(super) async fn principal(&self) -> Result<Principal> {
-        let mut principal = self.settings.principal()?;
+        let mut principal = self.config.principal()?;
         let names_other_server = |host: &str| {
             let same = |name: &str| name.eq_ignore_ascii_case(host);
-            !same(&self.address.host) && self.settings.hosts.iter().any(|other| same(&other.host))
+            !same(&self.address.host) && self.config.hosts.iter().any(|other| same(&other.host))
         };
         if principal.host == "_HOST" || names_other_server(&principal.host) {
             let (host, name) = (self.context.host.clone(), self.address.host.clone());
-            principal.host = if self.settings.flag(Key::CanonicalHost) {
-                off_runtime(move || host.canonical_name(&name))
+            principal.host = if self.config.flag(Key::CanonicalHost) {
+                spawn_host_call(move || host.canonical_name(&name))
                     .await
                     .map_err(super::unreachable)?
                     .to_lowercase()
@@ -75,17 +75,17 @@ impl Route {
     pub(super) async fn delegation_token(&self) -> Result<Token> {
         let token = self.find_delegation_token().await?;
         for form in [&token.text, &token.user, &token.password] {
-            self.context.presented.note(form);
+            self.context.sent_credentials.note(form);
         }
         Ok(token)
     }
 
     async fn find_delegation_token(&self) -> Result<Token> {
-        if let Some(text) = self.settings.text(Key::DelegationToken) {
+        if let Some(text) = self.config.text(Key::DelegationToken) {
             return Token::parse(&text).map_err(refused);
         }
         let host = self.context.host.clone();
-        let found = off_runtime(move || {
+        let found = spawn_host_call(move || {
             let file = std::env::var_os(TOKEN_FILE).and_then(|path| std::fs::read(path).ok());
             match file.and_then(|bytes| from_token_file(&bytes)) {
                 Some(token) => Ok(Some(token)),
@@ -102,7 +102,7 @@ impl Route {
 
     pub(super) fn bearer_token(&self) -> Result<String> {
         let token = self
-            .settings
+            .config
             .text(Key::Jwt)
             .or_else(|| std::env::var("JWT").ok());
         token.ok_or_else(|| refused("auth=jwt needs the key jwt, or the environment variable JWT"))

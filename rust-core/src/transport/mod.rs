@@ -1,46 +1,46 @@
 //! Sends calls to one server and hands back its replies, in order.
 
+mod address_cache;
+mod budget;
 mod buffers;
+mod connector;
 mod cookies;
 mod diagnosis;
-mod dial;
 mod discovery;
+mod dns;
+mod frame_reader;
 mod http;
 mod identity;
-mod inbox;
-mod ledger;
-mod link;
-mod names;
-mod presented;
-mod pump;
-mod recall;
+mod io_task;
+mod rpc_client;
 mod sasl;
-mod steps;
+mod sent_credentials;
 mod tls;
 mod token;
+mod trace;
 mod zookeeper;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use dial::Route;
+pub use address_cache::{ByAddress, by_address};
+pub use budget::ReplyBudget;
+pub use connector::Connector;
 pub use discovery::{Endpoint, discover};
 pub use http::{http_client, http_failure};
-pub use ledger::Ledger;
-pub use link::{Answer, CallOptions, Link, Pending};
-pub use recall::{ByAddress, by_address};
-pub use steps::{Step, Steps};
+pub use rpc_client::{CallOptions, Pending, Response, RpcClient};
 use tokio::io::{AsyncRead, AsyncWrite, BufReader};
+pub use trace::{ConnectStep, ConnectTrace};
 
-use crate::error::{Error, Kind};
+use crate::error::{Error, ErrorKind};
 use crate::host::{EmbeddedServer, Host, SaslClient};
 
 /// What all links of one connection share.
 #[derive(Clone)]
 pub struct Context {
     pub host: Arc<dyn Host>,
-    pub steps: Steps,
-    pub presented: presented::Presented,
+    pub steps: ConnectTrace,
+    pub sent_credentials: sent_credentials::SentCredentials,
     answered: Arc<AtomicBool>,
 }
 
@@ -48,8 +48,8 @@ impl Context {
     pub fn new(host: Arc<dyn Host>) -> Self {
         Self {
             host,
-            steps: Steps::default(),
-            presented: Default::default(),
+            steps: ConnectTrace::default(),
+            sent_credentials: Default::default(),
             answered: Default::default(),
         }
     }
@@ -87,7 +87,7 @@ enum Framing {
 }
 
 /// What carries a link's calls.
-enum Carrier {
+enum Transport {
     Stream(Channel, Framing),
     /// These two take one call at a time.
     Http(Box<http::Http>),
@@ -95,7 +95,7 @@ enum Carrier {
 }
 
 fn unreachable(why: impl std::fmt::Display) -> Error {
-    Error::new(Kind::Unreachable, why.to_string())
+    Error::new(ErrorKind::Unreachable, why.to_string())
 }
 
 /// The replies in `stream`, if it is SASL frames, up to the first fault.
@@ -103,12 +103,13 @@ fn unreachable(why: impl std::fmt::Display) -> Error {
 pub fn replies_in(stream: &[u8], limit: usize) -> Vec<bytes::Bytes> {
     use std::task::{Context, Poll, Waker};
 
-    let mut inbox = inbox::Inbox::new(stream, Framing::Frames, limit);
+    let mut frame_reader = frame_reader::FrameReader::new(stream, Framing::Frames, limit);
     // Reading from memory never waits.
-    let next =
-        || match std::pin::pin!(inbox.next(|| 0)).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(reply) => reply.ok(),
-            Poll::Pending => None,
-        };
+    let next = || match std::pin::pin!(frame_reader.next(|| 0))
+        .poll(&mut Context::from_waker(Waker::noop()))
+    {
+        Poll::Ready(reply) => reply.ok(),
+        Poll::Pending => None,
+    };
     std::iter::from_fn(next).collect()
 }

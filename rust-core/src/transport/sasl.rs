@@ -6,9 +6,9 @@ use std::sync::Arc;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::identity::{STALE_TOKEN, failure, kerberos_failure, refused};
-use super::{Channel, Framing, Route, tls, unreachable};
+use super::{Channel, Connector, Framing, tls, unreachable};
 use crate::error::{Error, Result};
-use crate::host::{SaslClient, off_runtime};
+use crate::host::{SaslClient, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism};
 
 pub const START: u8 = 1;
@@ -16,31 +16,35 @@ pub const OK: u8 = 2;
 pub const BAD: u8 = 3;
 pub const ERROR: u8 = 4;
 const COMPLETE: u8 = 5;
-const LONGEST_MESSAGE: u32 = 1 << 20;
-const MOST_ROUNDS: usize = 16;
+const MAX_MESSAGE_BYTES: u32 = 1 << 20;
+const MAX_ROUNDS: usize = 16;
 
-pub async fn sign_in(channel: &mut Channel, route: &Route) -> Result<Framing> {
-    let (host, qop) = (route.context.host.clone(), route.settings.protections());
-    match route.mechanism {
+pub async fn authenticate(channel: &mut Channel, connector: &Connector) -> Result<Framing> {
+    let (host, qop) = (
+        connector.context.host.clone(),
+        connector.config.protections(),
+    );
+    match connector.mechanism {
         Mechanism::Kerberos => {
-            let (principal, logins) = (route.principal().await?, route.settings.logins());
+            let (principal, logins) = (connector.principal().await?, connector.config.logins());
             let server = principal.clone();
-            let client =
-                off_runtime(move || host.kerberos(&logins, &server.service, &server.host, &qop));
+            let client = spawn_host_call(move || {
+                host.kerberos(&logins, &server.service, &server.host, &qop)
+            });
             let failed = |why| kerberos_failure(why, &principal);
             negotiate(channel, "GSSAPI", client.await.map_err(failed)?, failed).await
         }
         Mechanism::Delegation => {
-            let token = route.delegation_token().await?;
-            let client = off_runtime(move || host.digest(&token.user, &token.password, &qop));
+            let token = connector.delegation_token().await?;
+            let client = spawn_host_call(move || host.digest(&token.user, &token.password, &qop));
             let failed = |why| failure("sign-in with a delegation token", why);
             negotiate(channel, "DIGEST-MD5", client.await.map_err(failed)?, failed).await
         }
         _ => {
-            let password = route.settings.text(Key::Password);
+            let password = connector.config.text(Key::Password);
             plain(
                 channel,
-                &route.settings.user(),
+                &connector.config.user(),
                 password.as_deref().unwrap_or(ANONYMOUS),
             )
             .await
@@ -73,12 +77,12 @@ async fn negotiate(
     let (mut outgoing, mut status, mut challenge) =
         (message(START, name.as_bytes()), OK, Vec::new());
     let mut protection = None;
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut response = Vec::new();
         if protection.is_none() {
             let client = client.clone();
             let step =
-                off_runtime(move || Ok((client.evaluate(&challenge)?, client.protection()?)));
+                spawn_host_call(move || Ok((client.evaluate(&challenge)?, client.protection()?)));
             (response, protection) = step.await.map_err(&failed)?;
         }
         if status == COMPLETE {
@@ -117,7 +121,7 @@ async fn send(channel: &mut Channel, bytes: &[u8]) -> Result<()> {
 async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
     let status = channel.input.read_u8().await.map_err(cut)?;
     let length = channel.input.read_u32().await.map_err(cut)?;
-    if !(OK..=COMPLETE).contains(&status) || length > LONGEST_MESSAGE {
+    if !(OK..=COMPLETE).contains(&status) || length > MAX_MESSAGE_BYTES {
         return Err(unreachable(
             "the port does not speak SASL; check that it is the server's Thrift port",
         ));

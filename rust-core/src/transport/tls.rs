@@ -16,7 +16,7 @@ use rustls::{
 use tokio::task::block_in_place;
 
 use super::unreachable;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::host::{Algorithm, CertificateNames, Host, OwnKey};
 use crate::settings::{Store, Tls};
 
@@ -74,7 +74,7 @@ fn check_key_store(keys: &Store, host: &dyn Host) -> Result<()> {
         Err(why) => why,
     };
     Err(Error::new(
-        Kind::Settings,
+        ErrorKind::Config,
         format!("{why}; check the key store and its password"),
     ))
 }
@@ -139,7 +139,7 @@ impl fmt::Debug for Jvm {
     }
 }
 
-type Verdict<T> = std::result::Result<T, rustls::Error>;
+type TlsResult<T> = std::result::Result<T, rustls::Error>;
 
 impl Jvm {
     fn check(&self, chain: &[&[u8]], server: &str) -> std::result::Result<(), String> {
@@ -175,7 +175,7 @@ impl ServerCertVerifier for Jvm {
         server: &ServerName<'_>,
         _: &[u8],
         _: UnixTime,
-    ) -> Verdict<ServerCertVerified> {
+    ) -> TlsResult<ServerCertVerified> {
         let chain: Vec<&[u8]> = [own]
             .into_iter()
             .chain(intermediates)
@@ -190,7 +190,7 @@ impl ServerCertVerifier for Jvm {
         message: &[u8],
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
+    ) -> TlsResult<HandshakeSignatureValid> {
         let scheme = SCHEMES.iter().find(|scheme| scheme.0 == signed.scheme);
         let scheme =
             scheme.ok_or(rustls::PeerMisbehaved::SignedHandshakeWithUnadvertisedSigScheme)?;
@@ -209,7 +209,7 @@ impl ServerCertVerifier for Jvm {
         message: &[u8],
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
+    ) -> TlsResult<HandshakeSignatureValid> {
         use SignatureScheme::{RSA_PKCS1_SHA256, RSA_PKCS1_SHA384, RSA_PKCS1_SHA512};
         if matches!(
             signed.scheme,
@@ -283,7 +283,7 @@ impl SigningKey for JvmKey {
 }
 
 impl Signer for JvmKey {
-    fn sign(&self, message: &[u8]) -> Verdict<Vec<u8>> {
+    fn sign(&self, message: &[u8]) -> TlsResult<Vec<u8>> {
         let (Jvm { tls, host }, algorithm) = (&self.jvm, algorithm(self.schemes[0]));
         block_in_place(|| host.sign(tls.keys.as_ref(), &self.alias, algorithm, message))
             .map_err(rustls::Error::General)

@@ -13,10 +13,10 @@ const CLOSE: i32 = -11;
 const NO_NODE: i32 = -101;
 const SESSION_MILLIS: i32 = 10_000;
 /// ZooKeeper's own default limit is a quarter of this.
-const LONGEST_LIST: u32 = 4 << 20;
+const MAX_LIST_BYTES: u32 = 4 << 20;
 /// A server's record takes about a thousand bytes, and those of all children are held at once.
-const LONGEST_NODE: u32 = 64 << 10;
-const MOST_CHILDREN: usize = 1024;
+const MAX_NODE_BYTES: u32 = 64 << 10;
+const MAX_CHILDREN: usize = 1024;
 
 /// The name and data of each child that `wanted` picks. A missing node has none.
 pub async fn read_children(
@@ -31,14 +31,14 @@ pub async fn read_children(
     // A server that has lost its quorum may still be read.
     hello.put_u8(1);
     send(channel, &[hello]).await?;
-    receive(channel, LONGEST_NODE).await?;
+    receive(channel, MAX_NODE_BYTES).await?;
 
     send(channel, &[request(GET_CHILDREN, path)]).await?;
     let mut names = Vec::new();
-    if let Some(mut list) = reply(channel, LONGEST_LIST).await? {
+    if let Some(mut list) = reply(channel, MAX_LIST_BYTES).await? {
         for _ in 0..list.try_get_i32()? {
             let name = String::from_utf8_lossy(&take_bytes(&mut list)?).into_owned();
-            names.extend((wanted(&name) && names.len() < MOST_CHILDREN).then_some(name));
+            names.extend((wanted(&name) && names.len() < MAX_CHILDREN).then_some(name));
         }
     }
     let mut requests: Vec<_> = names
@@ -50,7 +50,7 @@ pub async fn read_children(
     let mut children = Vec::new();
     for name in names {
         // A child may vanish between the two calls.
-        if let Some(mut node) = reply(channel, LONGEST_NODE).await? {
+        if let Some(mut node) = reply(channel, MAX_NODE_BYTES).await? {
             children.push((name, take_bytes(&mut node)?));
         }
     }

@@ -1,6 +1,6 @@
 //! The natives that parse one cell's text. Those for times give null for text of another form.
 
-use gs_core::error::{Error, Kind};
+use gs_core::error::{Error, ErrorKind};
 use gs_core::{complex, temporal};
 use jni::Env;
 use jni::objects::{JByteArray, JCharArray, JClass};
@@ -29,8 +29,8 @@ fn parse_complex<'l>(
     } else {
         complex::Shape::Map
     };
-    let values =
-        complex::parse(&text, shape, escapes_quotes).map_err(|why| Error::new(Kind::Data, why))?;
+    let values = complex::parse(&text, shape, escapes_quotes)
+        .map_err(|why| Error::new(ErrorKind::Data, why))?;
     Ok(env.byte_array_from_slice(&values)?)
 }
 

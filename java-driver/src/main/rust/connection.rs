@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gs_core::connection::Connection;
-use gs_core::settings::{self, Settings};
+use gs_core::settings::{self, Config};
 use jni::Env;
 use jni::objects::{JCharArray, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
@@ -68,15 +68,13 @@ fn create<'l>(
     upcalls: JObject<'l>,
 ) -> Result<jlong> {
     let mut request = Reader::new(env, &request)?;
-    let settings = Settings::resolve(&request.text()?, &request.pairs()?)?;
+    let config = Config::resolve(&request.text()?, &request.pairs()?)?;
     let host = Arc::new(Callee::new(env, &upcalls)?);
-    Ok(register(Object::Connection(Connection::new(
-        settings, host,
-    )?)))
+    Ok(register(Object::Connection(Connection::new(config, host)?)))
 }
 
 fn wants_identity<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jboolean> {
-    Ok(handles::connection(connection)?.settings().wants_identity())
+    Ok(handles::connection(connection)?.config().wants_identity())
 }
 
 fn report<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<JCharArray<'l>> {
@@ -89,7 +87,7 @@ fn report<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<JCh
             .long(step.took.as_nanos() as i64)
             .flag(step.failed);
     });
-    Ok(packet.pairs(&connection.settings().shown()).to_java(env)?)
+    Ok(packet.pairs(&connection.config().shown()).to_java(env)?)
 }
 
 fn is_closed<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jboolean> {
@@ -107,11 +105,11 @@ fn open<'l>(
 }
 
 fn identity<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<JCharArray<'l>> {
-    let settings = handles::connection(connection)?.settings();
+    let config = handles::connection(connection)?.config();
     let mut packet = Writer::default();
     Ok(packet
-        .text(&settings.shown_url)
-        .text(&settings.user())
+        .text(&config.shown_url)
+        .text(&config.user())
         .to_java(env)?)
 }
 

@@ -14,15 +14,15 @@ use crate::request::register_execution;
 const NOT_YET: jlong = -1;
 
 crate::natives! {
-    fn accepted(execution: jlong, patience: jint) -> jlong;
+    fn accepted(execution: jlong, max_wait: jint) -> jlong;
     fn counts(execution: jlong) -> jlong[];
     fn fetch_log(execution: jlong, from_start: jboolean, lines: jint) -> jlong;
     fn take_log(execution: jlong) -> jchar[];
     fn operation_id(execution: jlong) -> jchar[];
     fn query_id(execution: jlong) -> jlong;
-    fn outcome(execution: jlong, patience: jint) -> jchar[];
+    fn outcome(execution: jlong, max_wait: jint) -> jchar[];
     fn execution_warnings(execution: jlong) -> jchar[];
-    fn next_slice(execution: jlong, patience: jint, sizes: jint[]) -> jlong;
+    fn next_slice(execution: jlong, max_wait: jint, sizes: jint[]) -> jlong;
     fn take_slice(execution: jlong, cells: jlong[], bytes: jbyte[], units: jchar[]) -> jint;
     fn set_fetch_size(execution: jlong, rows: jint);
     fn rewind(execution: jlong);
@@ -34,8 +34,8 @@ crate::natives! {
     fn interrupt(execution: jlong);
 }
 
-fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, patience: jint) -> Result<jlong> {
-    let has_rows = handles::execution(execution)?.accepted(millis(patience))?;
+fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, max_wait: jint) -> Result<jlong> {
+    let has_rows = handles::execution(execution)?.accepted(millis(max_wait))?;
     Ok(has_rows.map_or(NOT_YET, jlong::from))
 }
 
@@ -83,11 +83,11 @@ fn outcome<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     execution: jlong,
-    patience: jint,
+    max_wait: jint,
 ) -> Result<JCharArray<'l>> {
     let mut packet = Writer::default();
     let execution = handles::execution(execution)?;
-    match execution.outcome(millis(patience))? {
+    match execution.outcome(millis(max_wait))? {
         None => return Ok(JCharArray::default()),
         Some(Outcome::Count(count)) => packet.flag(false).long(count as i64),
         Some(Outcome::Rows(layout)) => write_layout(
@@ -155,10 +155,10 @@ fn next_slice<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     execution: jlong,
-    patience: jint,
+    max_wait: jint,
     sizes: JIntArray<'l>,
 ) -> Result<jlong> {
-    let next = handles::execution(execution)?.next(millis(patience))?;
+    let next = handles::execution(execution)?.next(millis(max_wait))?;
     if let Some(Next::Slice(lengths)) = next {
         sizes.set_region(env, 0, &lengths.map(|length| length as jint))?;
     }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use gs_core::error::{Error, Kind};
+use gs_core::error::{Error, ErrorKind};
 use jni::errors::ErrorPolicy;
 use jni::objects::JThrowable;
 use jni::{Env, JValue, jni_sig, jni_str};
@@ -32,7 +32,7 @@ impl<T: Default> ErrorPolicy<T, Fault> for ThrowSqlException {
     ) -> jni::errors::Result<T> {
         let error = match fault {
             Fault::Core(error) => error,
-            Fault::Jni(_) => Error::new(Kind::Internal, fault.to_string()),
+            Fault::Jni(_) => Error::new(ErrorKind::Internal, fault.to_string()),
         };
         throw(env, &error)
     }
@@ -48,7 +48,7 @@ impl<T: Default> ErrorPolicy<T, Fault> for ThrowSqlException {
             .unwrap_or_default();
         throw(
             env,
-            &Error::new(Kind::Internal, format!("A fault in the driver: {why}")),
+            &Error::new(ErrorKind::Internal, format!("A fault in the driver: {why}")),
         )
     }
 }

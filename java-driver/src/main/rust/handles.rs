@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gs_core::connection::{Connection, Execution, Job};
-use gs_core::error::{Error, Kind};
+use gs_core::connection::{BlockingTask, Connection, Statement};
+use gs_core::error::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};
@@ -22,8 +22,8 @@ type Poll = dyn Fn(Duration) -> Option<gs_core::Result<Writer>> + Send + Sync;
 #[derive(Clone)]
 pub enum Object {
     Connection(Arc<Connection>),
-    Execution(Arc<Execution>),
-    Job(Arc<Poll>),
+    Statement(Arc<Statement>),
+    BlockingTask(Arc<Poll>),
 }
 
 static OBJECTS: Lazy<RwLock<SlotMap<DefaultKey, Object>>> = Lazy::new(RwLock::default);
@@ -32,24 +32,24 @@ pub fn register(object: Object) -> jlong {
     OBJECTS.write().insert(object).data().as_ffi() as jlong
 }
 
-pub fn register_job<T: Send + 'static>(job: Job<T>, write: fn(&mut Writer, T)) -> jlong {
+pub fn register_job<T: Send + 'static>(job: BlockingTask<T>, write: fn(&mut Writer, T)) -> jlong {
     let packed = move |value| {
         let mut packet = Writer::default();
         write(&mut packet, value);
         packet
     };
-    register(Object::Job(Arc::new(move |patience| {
-        Some(job.wait(patience)?.map(packed))
+    register(Object::BlockingTask(Arc::new(move |max_wait| {
+        Some(job.wait(max_wait)?.map(packed))
     })))
 }
 
-pub fn text_job(job: Job<String>) -> jlong {
+pub fn text_job(job: BlockingTask<String>) -> jlong {
     register_job(job, |packet, text| {
         packet.text(&text);
     })
 }
 
-pub fn silent_job(job: Job<()>) -> jlong {
+pub fn silent_job(job: BlockingTask<()>) -> jlong {
     register_job(job, |_, ()| {})
 }
 
@@ -68,10 +68,10 @@ pub fn connection(handle: jlong) -> Result<Arc<Connection>> {
     }
 }
 
-pub fn execution(handle: jlong) -> Result<Arc<Execution>> {
+pub fn execution(handle: jlong) -> Result<Arc<Statement>> {
     match find(handle) {
-        Some(Object::Execution(execution)) => Ok(execution),
-        _ => Err(Error::new(Kind::Misuse, "The statement or its result is closed").into()),
+        Some(Object::Statement(execution)) => Ok(execution),
+        _ => Err(Error::new(ErrorKind::Misuse, "The statement or its result is closed").into()),
     }
 }
 
@@ -80,7 +80,7 @@ pub fn millis(millis: jint) -> Duration {
 }
 
 crate::natives! {
-    fn poll(job: jlong, patience: jint) -> jchar[];
+    fn poll(job: jlong, max_wait: jint) -> jchar[];
     fn release(handle: jlong);
 }
 
@@ -88,12 +88,12 @@ fn poll<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     job: jlong,
-    patience: jint,
+    max_wait: jint,
 ) -> Result<JCharArray<'l>> {
-    let Some(Object::Job(poll)) = find(job) else {
-        return Err(Error::new(Kind::Misuse, "The call was given up").into());
+    let Some(Object::BlockingTask(poll)) = find(job) else {
+        return Err(Error::new(ErrorKind::Misuse, "The call was given up").into());
     };
-    match poll(millis(patience)) {
+    match poll(millis(max_wait)) {
         Some(packet) => Ok(packet?.to_java(env)?),
         None => Ok(JCharArray::default()),
     }
@@ -103,8 +103,8 @@ fn release<'l>(_: &mut Env<'l>, _: JClass<'l>, handle: jlong) -> Result<()> {
     let object = OBJECTS.write().remove(key(handle));
     match object {
         Some(Object::Connection(open)) if !open.is_closed() => drop(open.close()),
-        Some(Object::Execution(execution)) => execution.close(),
-        Some(Object::Connection(_) | Object::Job(_)) | None => {}
+        Some(Object::Statement(execution)) => execution.close(),
+        Some(Object::Connection(_) | Object::BlockingTask(_)) | None => {}
     }
     Ok(())
 }

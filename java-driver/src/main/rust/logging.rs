@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use crate::fault::Result;
 use crate::packet::Writer;
 
-const MOST_HELD: usize = 1000;
+const MAX_HELD: usize = 1000;
 
 struct Held(Mutex<VecDeque<(Level, String)>>);
 
@@ -32,7 +32,7 @@ impl Log for Held {
     fn log(&self, record: &Record<'_>) {
         if self.enabled(record.metadata()) {
             let mut held = self.0.lock();
-            if held.len() == MOST_HELD {
+            if held.len() == MAX_HELD {
                 held.pop_front();
             }
             held.push_back((record.level(), record.args().to_string()));

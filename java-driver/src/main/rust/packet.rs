@@ -1,7 +1,7 @@
 //! Structured values cross the bridge as one `char[]`: text as UTF-16 behind its length, numbers as
 //! 16-bit pieces, highest first. The Java classes `PacketReader` and `PacketWriter` mirror these.
 
-use gs_core::error::{Error, Kind};
+use gs_core::error::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::JCharArray;
 
@@ -90,7 +90,8 @@ impl Reader {
 
     fn take(&mut self, count: usize) -> Result<&[u16]> {
         let units = self.units[self.at..].get(..count);
-        let units = units.ok_or_else(|| Error::new(Kind::Internal, "A packet ends too early"))?;
+        let units =
+            units.ok_or_else(|| Error::new(ErrorKind::Internal, "A packet ends too early"))?;
         self.at += count;
         Ok(units)
     }
@@ -114,7 +115,7 @@ impl Reader {
         };
         let text = String::from_utf16(self.take(length)?).map_err(|_| {
             Error::new(
-                Kind::Data,
+                ErrorKind::Data,
                 "The text holds half of a surrogate pair, which UTF-8 cannot carry",
             )
         })?;

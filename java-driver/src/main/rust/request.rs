@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gs_core::connection::{Batch, Execution, Options};
+use gs_core::connection::{Batch, Options, Statement};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};
@@ -30,8 +30,8 @@ pub fn read_options(request: &mut Reader) -> Result<Options> {
     })
 }
 
-pub fn register_execution(execution: Execution) -> jlong {
-    register(Object::Execution(Arc::new(execution)))
+pub fn register_execution(execution: Statement) -> jlong {
+    register(Object::Statement(Arc::new(execution)))
 }
 
 fn parameter_count<'l>(

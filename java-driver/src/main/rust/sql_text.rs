@@ -9,13 +9,13 @@ use crate::fault::Result;
 use crate::packet::{Reader, Writer};
 
 crate::natives! {
-    fn longest_statement() -> jint;
+    fn max_statement_length() -> jint;
     fn quote_literal(text: jchar[]) -> jchar[];
     fn quote_name(name: jchar[], always: jboolean) -> jchar[];
 }
 
-fn longest_statement<'l>(_: &mut Env<'l>, _: JClass<'l>) -> Result<jint> {
-    Ok(sql::LONGEST_STATEMENT as jint)
+fn max_statement_length<'l>(_: &mut Env<'l>, _: JClass<'l>) -> Result<jint> {
+    Ok(sql::MAX_STATEMENT_BYTES as jint)
 }
 
 fn quote_literal<'l>(

@@ -1,7 +1,7 @@
 //! Bound values, as the Java class `Parameter` packs them.
 
 use gs_core::connection::Values;
-use gs_core::error::{Error, Kind};
+use gs_core::error::{Error, ErrorKind};
 use gs_core::sql::Value;
 
 use crate::fault::Result;
@@ -35,6 +35,10 @@ fn tagged(tag: i32, packet: &mut Reader) -> Result<Value> {
         13 => Value::Array(items(packet)?),
         14 => Value::Map(items(packet)?),
         15 => Value::Long(packet.long()?),
-        _ => return Err(Error::new(Kind::Internal, format!("A value has the tag {tag}")).into()),
+        _ => {
+            return Err(
+                Error::new(ErrorKind::Internal, format!("A value has the tag {tag}")).into(),
+            );
+        }
     })
 }

@@ -7,7 +7,7 @@ use super::words;
 use crate::temporal::SECONDS_PER_DAY;
 
 /// A sign, a point and the digits that always fit 64 bits.
-const LONGEST_NUMBER: usize = 20;
+const MAX_NUMBER_BYTES: usize = 20;
 
 /// A number's unscaled value and its scale; or a wall-clock time's seconds, and its nanoseconds
 /// with every bit flipped.
@@ -23,7 +23,7 @@ pub fn guess(bytes: &[u8], length: usize) -> Option<Guess> {
             None => words::timestamp(bytes, length).map(|time| (time.second, !time.nanos as i32)),
         };
     }
-    (length <= LONGEST_NUMBER).then_some(())?;
+    (length <= MAX_NUMBER_BYTES).then_some(())?;
     let Decimal { unscaled, scale } = Decimal::plain(text)?;
     // As a double, that would lose its sign.
     let is_negative_zero = unscaled == 0 && text[0] == b'-';

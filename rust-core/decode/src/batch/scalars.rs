@@ -2,7 +2,7 @@
 
 use crate::temporal::DateTime;
 
-const MOST_SCALE: i32 = 100;
+const MAX_SCALE: i32 = 100;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Decimal {
@@ -39,11 +39,9 @@ impl Decimal {
                 .checked_add(value.into())?;
         }
         let scale = point.map_or(0, |at| digits.len() - at - 1);
-        (digits.len() > usize::from(point.is_some()) && scale <= MOST_SCALE as usize).then(|| {
-            Self {
-                unscaled: if negative { -unscaled } else { unscaled },
-                scale: scale as u32,
-            }
+        (digits.len() > usize::from(point.is_some()) && scale <= MAX_SCALE as usize).then(|| Self {
+            unscaled: if negative { -unscaled } else { unscaled },
+            scale: scale as u32,
         })
     }
 
@@ -52,7 +50,7 @@ impl Decimal {
         let (mantissa, exponent) = str::from_utf8(text).ok()?.split_once(['E', 'e'])?;
         let Self { unscaled, scale } = Self::plain(mantissa.as_bytes())?;
         match (scale as i32).checked_sub(exponent.parse().ok()?)? {
-            scale @ 0..=MOST_SCALE => Some(Self {
+            scale @ 0..=MAX_SCALE => Some(Self {
                 unscaled,
                 scale: scale as u32,
             }),

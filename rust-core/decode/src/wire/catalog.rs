@@ -2,44 +2,44 @@
 //! types, columns and functions' schemas too badly to be asked to.
 
 use super::codec::{Call, thrift_struct};
-use super::messages::{SessionHandle, Started, calls};
+use super::messages::{OperationResp, SessionHandle, calls};
 
 calls! {
-    GetTypeInfo { 1 session: SessionHandle } -> Started;
-    GetTableTypes { 1 session: SessionHandle } -> Started;
+    GetTypeInfo { 1 session: SessionHandle } -> OperationResp;
+    GetTableTypes { 1 session: SessionHandle } -> OperationResp;
     GetSchemas {
         1 session: SessionHandle,
         2 catalog: Option<String>,
         3 schema: Option<String>,
-    } -> Started;
+    } -> OperationResp;
     GetTables {
         1 session: SessionHandle,
         2 catalog: Option<String>,
         3 schema: Option<String>,
         4 table: Option<String>,
-    } -> Started;
+    } -> OperationResp;
     GetColumns {
         1 session: SessionHandle,
         2 catalog: Option<String>,
         3 schema: Option<String>,
         4 table: Option<String>,
-    } -> Started;
+    } -> OperationResp;
     GetFunctions {
         1 session: SessionHandle,
         2 catalog: Option<String>,
         4 function: String,
-    } -> Started;
+    } -> OperationResp;
     GetPrimaryKeys {
         1 session: SessionHandle,
         2 catalog: Option<String>,
         3 schema: String,
         4 table: String,
-    } -> Started;
+    } -> OperationResp;
     GetCrossReference {
         1 session: SessionHandle,
         3 parent_schema: Option<String>,
         4 parent_table: Option<String>,
         6 foreign_schema: Option<String>,
         7 foreign_table: Option<String>,
-    } -> Started;
+    } -> OperationResp;
 }

@@ -11,10 +11,10 @@ use thrift::protocol::{
 };
 
 use super::scanner::{Scan, Scanner};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// No list but a column's values comes near this, and each entry may cost more than its bytes.
-const MOST_ENTRIES: i32 = 1 << 20;
+const MAX_ENTRIES: i32 = 1 << 20;
 
 pub type Input = TBinaryInputProtocol<Cursor<Bytes>>;
 pub type Output = TBinaryOutputProtocol<Vec<u8>>;
@@ -187,8 +187,8 @@ impl Refusal {
     fn into_error(self, method: &str) -> Error {
         const UNKNOWN_METHOD: i32 = 1;
         let kind = match self.kind {
-            Some(UNKNOWN_METHOD) => Kind::Unsupported,
-            _ => Kind::Server,
+            Some(UNKNOWN_METHOD) => ErrorKind::Unsupported,
+            _ => ErrorKind::Server,
         };
         let reason = self.message.unwrap_or_default();
         Error::new(kind, format!("The server refused {method}: {reason}"))
@@ -278,7 +278,7 @@ impl<T: Encode> Encode for Option<T> {
 }
 
 fn entries(count: i32) -> Result<std::ops::Range<i32>> {
-    if count > MOST_ENTRIES {
+    if count > MAX_ENTRIES {
         return Err(Error::malformed(format!("it has a list of {count}")));
     }
     Ok(0..count)

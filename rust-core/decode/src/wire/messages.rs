@@ -93,21 +93,21 @@ structs! {
     Qualifiers: [Decode] { 1 by_name: Map<Qualifier> }
     Qualifier: [Decode] { 1 number: Option<i32> }
     /// Rows by partition.
-    Changes: [Decode] { 1 modified: Map<i64>, 2 row_errors: Option<i64>, 3 deleted: Option<Map<i64>> }
+    DmlResult: [Decode] { 1 modified: Map<i64>, 2 row_errors: Option<i64>, 3 deleted: Option<Map<i64>> }
     /// The one reply with no status.
-    QueryId: [Decode] { 1 id: Option<String> }
+    GetQueryIdResp: [Decode] { 1 id: Option<String> }
 }
 
 replies! {
-    Done {}
-    Opened {
+    StatusResp {}
+    OpenSessionResp {
         2 protocol: i32,
         3 session: Option<SessionHandle>,
         4 configuration: Option<Map<String>>,
     }
-    Info { 2 value: Option<InfoValue> }
-    Started { 2 operation: Option<OperationHandle> }
-    Progress {
+    GetInfoResp { 2 value: Option<InfoValue> }
+    OperationResp { 2 operation: Option<OperationHandle> }
+    GetOperationStatusResp {
         2 state: Option<i32>,
         3 sql_state: Option<String>,
         4 error_code: Option<i32>,
@@ -115,10 +115,10 @@ replies! {
         9 has_result_set: Option<bool>,
         11 modified_rows: Option<i64>,
     }
-    Text { 2 text: Option<String> }
-    Counted { 2 changes: Option<Changes> }
-    Described { 2 schema: Option<Schema> }
-    Fetched { 2 has_more_rows: Option<bool>, 3 rows: Option<RowSet> }
+    TextResp { 2 text: Option<String> }
+    CloseImpalaOperationResp { 2 changes: Option<DmlResult> }
+    GetResultSetMetadataResp { 2 schema: Option<Schema> }
+    FetchResultsResp { 2 has_more_rows: Option<bool>, 3 rows: Option<RowSet> }
 }
 
 calls! {
@@ -127,33 +127,33 @@ calls! {
         2 user: String,
         3 password: Option<String>,
         4 configuration: Map<String>,
-    } -> Opened;
-    CloseSession { 1 session: SessionHandle } -> Done;
-    GetInfo { 1 session: SessionHandle, 2 kind: i32 } -> Info;
+    } -> OpenSessionResp;
+    CloseSession { 1 session: SessionHandle } -> StatusResp;
+    GetInfo { 1 session: SessionHandle, 2 kind: i32 } -> GetInfoResp;
     ExecuteStatement {
         1 session: SessionHandle,
         2 sql: String,
         3 overlay: Map<String>,
         4 run_async: bool,
         5 timeout_seconds: i64,
-    } -> Started;
-    GetOperationStatus { 1 operation: OperationHandle } -> Progress;
-    GetResultSetMetadata { 1 operation: OperationHandle } -> Described;
+    } -> OperationResp;
+    GetOperationStatus { 1 operation: OperationHandle } -> GetOperationStatusResp;
+    GetResultSetMetadata { 1 operation: OperationHandle } -> GetResultSetMetadataResp;
     FetchResults {
         1 operation: OperationHandle,
         2 orientation: i32,
         3 max_rows: i64,
         4 fetch_type: i16,
-    } -> Fetched;
-    CancelOperation { 1 operation: OperationHandle } -> Done;
-    CloseOperation { 1 operation: OperationHandle } -> Done;
-    GetQueryId { 1 operation: OperationHandle } -> QueryId;
-    GetLog { 1 operation: OperationHandle } -> Text;
-    GetRuntimeProfile { 1 operation: OperationHandle, 2 session: SessionHandle } -> Text;
-    CloseImpalaOperation { 1 operation: OperationHandle } -> Counted;
-    GetDelegationToken { 1 session: SessionHandle, 2 owner: String, 3 renewer: String } -> Text;
-    RenewDelegationToken { 1 session: SessionHandle, 2 token: String } -> Done;
-    CancelDelegationToken { 1 session: SessionHandle, 2 token: String } -> Done;
-    SetClientInfo { 1 session: SessionHandle, 2 info: Map<String> } -> Done;
-    GetCatalogs { 1 session: SessionHandle } -> Started;
+    } -> FetchResultsResp;
+    CancelOperation { 1 operation: OperationHandle } -> StatusResp;
+    CloseOperation { 1 operation: OperationHandle } -> StatusResp;
+    GetQueryId { 1 operation: OperationHandle } -> GetQueryIdResp;
+    GetLog { 1 operation: OperationHandle } -> TextResp;
+    GetRuntimeProfile { 1 operation: OperationHandle, 2 session: SessionHandle } -> TextResp;
+    CloseImpalaOperation { 1 operation: OperationHandle } -> CloseImpalaOperationResp;
+    GetDelegationToken { 1 session: SessionHandle, 2 owner: String, 3 renewer: String } -> TextResp;
+    RenewDelegationToken { 1 session: SessionHandle, 2 token: String } -> StatusResp;
+    CancelDelegationToken { 1 session: SessionHandle, 2 token: String } -> StatusResp;
+    SetClientInfo { 1 session: SessionHandle, 2 info: Map<String> } -> StatusResp;
+    GetCatalogs { 1 session: SessionHandle } -> OperationResp;
 }

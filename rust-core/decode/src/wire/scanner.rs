@@ -5,10 +5,10 @@
 
 use crate::error::{Error, Result};
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// A struct of one byte may take a hundred once decoded. A column of a schema has at most seven.
-const MOST_STRUCTS: usize = 1 << 20;
-const LONGEST_NAME: usize = 256;
+const MAX_STRUCTS: usize = 1 << 20;
+const MAX_NAME_BYTES: usize = 256;
 
 const STOP: u8 = 0;
 const STRING: u8 = 11;
@@ -63,7 +63,7 @@ impl Scanner {
     /// `bytes` starts at the message's start, and holds at least what earlier calls were given.
     pub fn scan(&mut self, bytes: &[u8]) -> Result<Scan> {
         while let Some(open) = self.open.pop() {
-            if self.open.len() > DEEPEST {
+            if self.open.len() > MAX_DEPTH {
                 return Err(Error::malformed("its values nest too deeply"));
             }
             if let Some(needed) = self.step(open, bytes)? {
@@ -83,7 +83,7 @@ impl Scanner {
         match (open, rest) {
             (Open::Header, [0x80, 1, _, _, a, b, c, d, ..]) => {
                 let name = length([*a, *b, *c, *d])?;
-                if name > LONGEST_NAME {
+                if name > MAX_NAME_BYTES {
                     return Err(Error::malformed("its method name is too long"));
                 }
                 self.at += 8 + name + 4;
@@ -120,7 +120,7 @@ impl Scanner {
         }
         let rest = bytes.get(self.at..).unwrap_or_default();
         let (header, inner) = match (types[0], rest) {
-            (STRUCT, [_, ..]) if self.structs == MOST_STRUCTS => {
+            (STRUCT, [_, ..]) if self.structs == MAX_STRUCTS => {
                 return Err(Error::malformed("it holds too many structs"));
             }
             (STRUCT, [_, ..]) => {

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::error::{Error, Kind, Result};
-use crate::session::verdict::{check, has_reason, starts_with_any};
+use crate::error::{Error, ErrorKind, Result};
+use crate::session::status::{check, has_reason, starts_with_any};
 use crate::session::{Operation, Session};
 use crate::wire::{CloseImpalaOperation, FetchResults, GetRuntimeProfile, Map, orientation};
 
@@ -54,7 +54,7 @@ impl Operation {
                 max_rows: 1,
                 fetch_type: 0,
             };
-            let fetched = self.session.link.call(&fetch).reply().await;
+            let fetched = self.session.rpc.call(&fetch).reply().await;
             let reason = fetched.ok().and_then(|reply| check(&reply.status).err());
             failure = reason
                 .filter(|error| !is_about_handle(error))
@@ -120,7 +120,7 @@ impl Operation {
                     rejected.unwrap_or(0).max(0) as u64,
                 ))
             }
-            Err(error) if error.kind == Kind::Unsupported => {
+            Err(error) if error.kind == ErrorKind::Unsupported => {
                 let profile = self.profile().await;
                 self.close();
                 let profile = profile?;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::batch::{Column, ColumnKind};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::sql::Dialect;
 
 /// The product's name where the server is set to answer for its engine.
@@ -83,7 +83,7 @@ pub fn relabel_listing(columns: &mut [Column]) -> Result<()> {
     if !columns.iter().any(|column| column.label.contains('_')) {
         let message =
             "This Kyuubi engine does not list its catalog in JDBC's form; use its SHOW statements";
-        return Err(Error::new(Kind::Unsupported, message));
+        return Err(Error::new(ErrorKind::Unsupported, message));
     }
     let (of_schemas, of_tables) = (has("SCHEMA_NAME"), has("TABLE_SCHEMA"));
     for column in columns {
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn an_engines_own_trouble_is_not_taken_for_its_death() {
-        let lost = |text: &str| is_engine_lost(&Error::new(Kind::Server, text));
+        let lost = |text: &str| is_engine_lost(&Error::new(ErrorKind::Server, text));
         let fault = "org.apache.thrift.transport.TTransportException: Socket is closed by peer.";
         assert!(lost(&format!("Error operating ExecuteStatement: {fault}")));
         assert!(lost("Socket is closed by peer."));
@@ -133,7 +133,7 @@ mod tests {
     fn a_limit_that_the_fetch_kept_is_no_reason_to_repeat_it() {
         let (limit, refusal) = (
             FetchLimit::default(),
-            Error::new(Kind::Server, format!("{OVER_FETCH_LIMIT}20")),
+            Error::new(ErrorKind::Server, format!("{OVER_FETCH_LIMIT}20")),
         );
         assert!(!limit.learn(&refusal, 20));
         assert!(limit.learn(&refusal, 21));

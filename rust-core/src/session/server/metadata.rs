@@ -1,8 +1,8 @@
 //! What differs between servers in their catalogs and their SQL.
 
 use super::Server::{self, Hive, Impala, Kyuubi, OldHive, OldImpala, Spark};
-use crate::catalog::Habits;
-use crate::error::{Error, Kind};
+use crate::catalog::Capabilities;
+use crate::error::{Error, ErrorKind};
 use crate::session::Expected;
 use crate::sql::Dialect;
 
@@ -29,9 +29,9 @@ pub enum Support {
 }
 
 impl Server {
-    pub fn catalog_habits(self) -> Habits {
+    pub fn capabilities(self) -> Capabilities {
         let is_spark = self.dialect() == Dialect::Spark;
-        Habits {
+        Capabilities {
             has_catalogs: self.catalog_query().is_some(),
             may_have_keys: self != OldImpala,
             stores_lower_case: matches!(
@@ -124,5 +124,5 @@ impl Server {
 /// Kyuubi's engines refuse it.
 pub fn refuses_keys(error: &Error) -> bool {
     let says_so = error.sql_state == "0A000" || error.message.contains("feature not supported");
-    error.kind == Kind::Unsupported || (error.kind == Kind::Server && says_so)
+    error.kind == ErrorKind::Unsupported || (error.kind == ErrorKind::Server && says_so)
 }

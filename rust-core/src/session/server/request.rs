@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Server;
 use crate::session::Session;
 use crate::sql::{
-    Dialect, Statement, Token, TokenKind, tokens, unquote_name, without_block_comments,
+    Dialect, ParsedSql, Token, TokenKind, tokens, unquote_name, without_block_comments,
 };
 use crate::wire::{ExecuteStatement, Map};
 
@@ -20,7 +20,7 @@ pub struct Overlay {
 }
 
 impl Session {
-    pub fn execute_request(&self, statement: &Statement, own: Overlay) -> ExecuteStatement {
+    pub fn execute_request(&self, statement: &ParsedSql, own: Overlay) -> ExecuteStatement {
         let mut overlay = Map::new();
         if let Some(bytes) = own.mem_limit {
             overlay.insert("MEM_LIMIT".to_owned(), bytes.to_string());
@@ -52,7 +52,7 @@ impl Session {
 
     /// Trino has no `SET CATALOG`, but Kyuubi has an operation for it. The statement stands for
     /// that operation, so that a new session can repeat it.
-    fn catalog_without_sql(&self, statement: &Statement) -> Option<String> {
+    fn catalog_without_sql(&self, statement: &ParsedSql) -> Option<String> {
         if self.server != Server::Kyuubi(Dialect::Trino) || !statement.is_command {
             return None;
         }

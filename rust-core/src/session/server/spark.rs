@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::error::{Kind, Result};
-use crate::policy::Demand;
-use crate::session::{Begun, Expected, Session};
-use crate::sql::{Change, Statement};
+use crate::error::{ErrorKind, Result};
+use crate::policy::FetchOptions;
+use crate::session::{ExecuteResult, Expected, Session};
+use crate::sql::{Change, ParsedSql};
 use crate::wire::{ExecuteStatement, Map, Values};
 
 const KEY: &str = "spark.sql.parser.escapedStringLiterals";
@@ -17,7 +17,7 @@ const KEY: &str = "spark.sql.parser.escapedStringLiterals";
 pub struct IgnoresEscapes(Mutex<Option<bool>>);
 
 impl IgnoresEscapes {
-    pub(super) fn forget_if_changed_by(&self, statement: &Statement) {
+    pub(super) fn forget_if_changed_by(&self, statement: &ParsedSql) {
         let may_change = match &statement.change {
             Some(Change::Set { key, .. }) => key.contains(KEY) || key.contains("${"),
             Some(Change::Reset | Change::Other | Change::Unknown) => true,
@@ -63,11 +63,13 @@ impl Session {
         };
         let first_row = async {
             let operation = self.begin(&request).await?;
-            let begun = operation.follow(Expected::Rows, Demand::default()).await?;
-            let Begun::Rows(_, mut fetcher) = begun else {
+            let result = operation
+                .follow(Expected::Rows, FetchOptions::default())
+                .await?;
+            let ExecuteResult::Rows(_, mut fetcher) = result else {
                 return Ok(Vec::new());
             };
-            let set = fetcher.next().await?.answer.reply;
+            let set = fetcher.next().await?.response.reply;
             let texts = set
                 .columns
                 .iter()
@@ -80,7 +82,7 @@ impl Session {
             Result::Ok(texts.collect())
         };
         match first_row.await {
-            Err(error) if error.kind == Kind::Server => Ok(Vec::new()),
+            Err(error) if error.kind == ErrorKind::Server => Ok(Vec::new()),
             row => row,
         }
     }

@@ -7,15 +7,15 @@ use bytes::{BufMut, Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use super::{Framing, buffers, tls};
-use crate::error::{Error, Kind, Result};
-use crate::host::{SaslClient, off_runtime};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::{SaslClient, spawn_host_call};
 use crate::wire::{Scan, Scanner};
 
-const SMALLEST_READ: usize = 4 << 10;
+const MIN_READ_BYTES: usize = 4 << 10;
 /// How far a declared length is trusted before its bytes arrive.
-const LARGEST_ADVANCE: usize = 4 << 20;
+const MAX_ADVANCE_BYTES: usize = 4 << 20;
 
-pub struct Inbox<R> {
+pub struct FrameReader<R> {
     input: R,
     framing: Framing,
     limit: usize,
@@ -23,7 +23,7 @@ pub struct Inbox<R> {
     frame_left: usize,
 }
 
-impl<R: AsyncRead + Unpin> Inbox<R> {
+impl<R: AsyncRead + Unpin> FrameReader<R> {
     pub fn new(input: R, framing: Framing, limit: usize) -> Self {
         Self {
             input,
@@ -79,28 +79,28 @@ impl<R: AsyncRead + Unpin> Inbox<R> {
             heard();
         }
         let frame = self.buffer.split_off(start);
-        let plain = off_runtime(move || client.unwrap(&frame)).await;
+        let plain = spawn_host_call(move || client.unwrap(&frame)).await;
         self.buffer
-            .extend_from_slice(&plain.map_err(|why| Error::new(Kind::Broken, why))?);
+            .extend_from_slice(&plain.map_err(|why| Error::new(ErrorKind::Broken, why))?);
         Ok(())
     }
 
     async fn read(&mut self, coming: usize) -> io::Result<()> {
         let have = self.buffer.len();
-        if self.buffer.capacity() - have < coming.min(SMALLEST_READ) {
+        if self.buffer.capacity() - have < coming.min(MIN_READ_BYTES) {
             // With no frame to tell the length, doubling keeps the copying linear.
             let likely = if self.is_framed() {
                 coming.max(have / 2)
             } else {
                 coming.max(have)
             };
-            let more = likely.clamp(SMALLEST_READ, LARGEST_ADVANCE.max(have));
+            let more = likely.clamp(MIN_READ_BYTES, MAX_ADVANCE_BYTES.max(have));
             buffers::reserve(&mut self.buffer, more);
         }
         let most = if self.is_framed() {
             self.frame_left
         } else {
-            LARGEST_ADVANCE
+            MAX_ADVANCE_BYTES
         };
         let read = self
             .input
@@ -116,7 +116,7 @@ impl<R: AsyncRead + Unpin> Inbox<R> {
     /// A large reply takes its buffer along, so that an idle connection holds little.
     fn cut(&mut self, length: usize) -> Bytes {
         let reply = self.buffer.split_to(length).freeze();
-        if length > SMALLEST_READ {
+        if length > MIN_READ_BYTES {
             self.buffer = BytesMut::from(&self.buffer[..]);
         }
         reply
@@ -128,7 +128,7 @@ pub fn over_limit(limit: usize) -> Error {
         "The server's replies exceed the limit of {limit} bytes, so the connection was dropped; \
          set a smaller fetch size, or raise thrift.client.max.message.size"
     );
-    Error::new(Kind::Limit, message)
+    Error::new(ErrorKind::Limit, message)
 }
 
 pub fn not_one_message() -> Error {
@@ -137,7 +137,7 @@ pub fn not_one_message() -> Error {
 
 pub fn broken(cause: io::Error) -> Error {
     match cause.kind() {
-        io::ErrorKind::UnexpectedEof => Error::new(Kind::Broken, "the server closed it"),
-        _ => Error::new(Kind::Broken, tls::explain(&cause)),
+        io::ErrorKind::UnexpectedEof => Error::new(ErrorKind::Broken, "the server closed it"),
+        _ => Error::new(ErrorKind::Broken, tls::explain(&cause)),
     }
 }

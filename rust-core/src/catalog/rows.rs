@@ -1,15 +1,15 @@
 //! Gathers a server's rows into JDBC's columns and order.
 
 use super::cells::{self, Cell, CellType, Row, position};
-use super::{Question, Source, mend};
+use super::{MetadataQuery, Source, normalize};
 use crate::batch::{Column, Layout};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::wire::RowSet;
 
 const ROWS_PER_SET: usize = 4096;
 
-pub struct Answer {
-    question: Question,
+pub struct MetadataRows {
+    query: MetadataQuery,
     labels: Vec<&'static str>,
     types: Vec<CellType>,
     rows: Vec<Vec<Cell>>,
@@ -20,11 +20,11 @@ pub struct Answer {
     counts_from_zero: bool,
 }
 
-impl Answer {
-    pub fn to(question: &Question, limit: usize) -> Self {
-        let (labels, types) = question.listing.columns().unzip();
+impl MetadataRows {
+    pub fn to(query: &MetadataQuery, limit: usize) -> Self {
+        let (labels, types) = query.listing.columns().unzip();
         let mut rows = Vec::new();
-        if question.source() == Source::ClientInfo {
+        if query.source() == Source::ClientInfo {
             let about = "The name of the application, for the server's logs";
             rows.push(vec![
                 "ApplicationName".into(),
@@ -34,7 +34,7 @@ impl Answer {
             ]);
         }
         Self {
-            question: question.clone(),
+            query: query.clone(),
             labels,
             types,
             rows,
@@ -61,7 +61,8 @@ impl Answer {
         let row_bytes = size_of::<Vec<Cell>>() + self.labels.len() * size_of::<Cell>();
         self.check_room(set.rows() * row_bytes)?;
         let sent = |label: &str| {
-            let is_it = |column: &Column| mend::label(&column.label).eq_ignore_ascii_case(label);
+            let is_it =
+                |column: &Column| normalize::label(&column.label).eq_ignore_ascii_case(label);
             described.iter().position(is_it).map(|at| &set.columns[at])
         };
         let read = |(label, kind): (&&str, &CellType)| {
@@ -71,7 +72,7 @@ impl Answer {
         let mut columns: Vec<_> = self.labels.iter().zip(&self.types).map(read).collect();
         for _ in 0..set.rows() {
             let cells = columns.iter_mut().map(|c| c.next().unwrap_or(Cell::Null));
-            if let Some(cells) = self.mended(cells.collect()) {
+            if let Some(cells) = self.normalized(cells.collect()) {
                 self.held += row_bytes + cells.iter().map(|cell| cell.text().len()).sum::<usize>();
                 self.rows.push(cells);
             }
@@ -92,20 +93,20 @@ impl Answer {
              ask for fewer schemas or tables, or raise thrift.client.max.message.size",
             self.limit
         );
-        Err(Error::new(Kind::Limit, message))
+        Err(Error::new(ErrorKind::Limit, message))
     }
 
     /// `None` if the row is not wanted.
-    fn mended(&mut self, mut cells: Vec<Cell>) -> Option<Vec<Cell>> {
-        let source = self.question.listing.source;
+    fn normalized(&mut self, mut cells: Vec<Cell>) -> Option<Vec<Cell>> {
+        let source = self.query.listing.source;
         let mut row = Row {
             labels: &self.labels,
             cells: &mut cells,
         };
-        mend::row(&mut row, source, self.question.habits);
+        normalize::row(&mut row, source, self.query.capabilities);
         self.counts_from_zero |=
             source == Source::Columns && row.get("ORDINAL_POSITION").number() == Some(0);
-        self.question.wants(&row).then_some(cells)
+        self.query.wants(&row).then_some(cells)
     }
 
     /// The schemas of a listing of tables.
@@ -122,10 +123,10 @@ impl Answer {
         if self.counts_from_zero {
             self.count_from_one();
         }
-        if self.question.source() == Source::Functions && self.question.habits.repeats_functions {
+        if self.query.source() == Source::Functions && self.query.capabilities.repeats_functions {
             self.merge_functions();
         }
-        let order = self.question.listing.order.iter();
+        let order = self.query.listing.order.iter();
         let order: Vec<_> = order.map(|label| position(&self.labels, label)).collect();
         self.rows.sort_unstable_by(|a, b| {
             let by_key = order

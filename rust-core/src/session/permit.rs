@@ -8,12 +8,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
-use super::{Session, Standing};
+use super::{Session, SessionState};
 use crate::error::Result;
 use crate::wire::{CloseOperation, OperationHandle};
 
 #[derive(Default)]
-pub struct Turns {
+pub struct Permits {
     queue: Arc<tokio::sync::Mutex<()>>,
     /// During a turn, the operations to close at its end. The wait costs nothing, since the server
     /// would come to them only after the request.
@@ -21,44 +21,44 @@ pub struct Turns {
 }
 
 /// Dropping it ends it.
-pub struct Turn {
+pub struct SessionPermit {
     session: Arc<Session>,
     _place: OwnedMutexGuard<()>,
 }
 
 impl Session {
     /// What `may_send` closes still goes out ahead of the request.
-    pub(super) async fn turn(
+    pub(super) async fn permit(
         self: &Arc<Self>,
         may_send: impl FnOnce() -> Result<()>,
-    ) -> Result<Turn> {
-        let place = self.turns.queue.clone().lock_owned().await;
+    ) -> Result<SessionPermit> {
+        let place = self.permits.queue.clone().lock_owned().await;
         may_send()?;
-        *self.turns.held_closes.lock() = Some(Vec::new());
-        Ok(Turn {
+        *self.permits.held_closes.lock() = Some(Vec::new());
+        Ok(SessionPermit {
             session: self.clone(),
             _place: place,
         })
     }
 
     /// The call goes out ahead of any request that has not had its turn yet.
-    pub(super) fn close_between_turns(&self, operation: OperationHandle) {
+    pub(super) fn close_operation(&self, operation: OperationHandle) {
         // The operation has ended with its session, and the server would log an error.
-        if matches!(*self.standing.lock(), Standing::Closed) {
+        if matches!(*self.state.lock(), SessionState::Closed) {
             return;
         }
-        match &mut *self.turns.held_closes.lock() {
+        match &mut *self.permits.held_closes.lock() {
             Some(held) => held.push(operation),
-            None => drop(self.link.call(&CloseOperation { operation })),
+            None => drop(self.rpc.call(&CloseOperation { operation })),
         }
     }
 }
 
-impl Drop for Turn {
+impl Drop for SessionPermit {
     fn drop(&mut self) {
-        let held = self.session.turns.held_closes.lock().take();
+        let held = self.session.permits.held_closes.lock().take();
         for operation in held.into_iter().flatten() {
-            self.session.link.call(&CloseOperation { operation });
+            self.session.rpc.call(&CloseOperation { operation });
         }
     }
 }

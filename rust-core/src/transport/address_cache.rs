@@ -8,10 +8,10 @@ use parking_lot::Mutex;
 
 use crate::settings::Address;
 
-const MOST_ADDRESSES: NonZero<usize> = NonZero::new(4096).expect("it is not zero");
+const MAX_ADDRESSES: NonZero<usize> = NonZero::new(4096).expect("it is not zero");
 
 pub type ByAddress<T> = Lazy<Mutex<LruCache<Address, T>>>;
 
 pub const fn by_address<T>() -> ByAddress<T> {
-    Lazy::new(|| Mutex::new(LruCache::new(MOST_ADDRESSES)))
+    Lazy::new(|| Mutex::new(LruCache::new(MAX_ADDRESSES)))
 }

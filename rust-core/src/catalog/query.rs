@@ -1,15 +1,15 @@
 //! One call of a `DatabaseMetaData` method: which rows it wants, and what to ask a server for.
 
-use super::Habits;
+use super::Capabilities;
 use super::cells::Row;
 use super::listings::{Argument, Listing, Source};
 use super::pattern::Pattern;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Clone)]
-pub struct Question {
+pub struct MetadataQuery {
     pub(super) listing: &'static Listing,
-    pub(super) habits: Habits,
+    pub(super) capabilities: Capabilities,
     /// A server that has catalogs applies this itself.
     pub catalog: Option<String>,
     filters: Vec<Filter>,
@@ -32,35 +32,39 @@ pub struct TableName {
     pub is_parent: bool,
 }
 
-impl Question {
+impl MetadataQuery {
     /// `arguments` are the method's texts, in its order; an absent one narrows nothing.
-    pub fn new(method: &str, arguments: &[Option<String>], habits: Habits) -> Result<Self> {
-        let unknown = || Error::new(Kind::Internal, format!("{method} is not a listing"));
+    pub fn new(
+        method: &str,
+        arguments: &[Option<String>],
+        capabilities: Capabilities,
+    ) -> Result<Self> {
+        let unknown = || Error::new(ErrorKind::Internal, format!("{method} is not a listing"));
         let listing = Listing::of(method).ok_or_else(unknown)?;
-        let mut question = Self {
+        let mut query = Self {
             listing,
-            habits,
+            capabilities,
             catalog: None,
             filters: Vec::new(),
         };
         for (at, (argument, given)) in listing.arguments.iter().zip(arguments).enumerate() {
             let given = std::slice::from_ref(given);
             match *argument {
-                Argument::Catalog => question.narrow_to_catalog(given[0].as_deref()),
-                Argument::Like(column) => question.narrow(column, given, like),
-                Argument::Search(column) => question.narrow(column, given, search),
-                Argument::Named(column) => question.narrow(column, given, named),
-                Argument::TableTypes => question.narrow("TABLE_TYPE", &arguments[at..], table_type),
+                Argument::Catalog => query.narrow_to_catalog(given[0].as_deref()),
+                Argument::Like(column) => query.narrow(column, given, like),
+                Argument::Search(column) => query.narrow(column, given, search),
+                Argument::Named(column) => query.narrow(column, given, named),
+                Argument::TableTypes => query.narrow("TABLE_TYPE", &arguments[at..], table_type),
             }
         }
-        Ok(question)
+        Ok(query)
     }
 
     /// `Connection.getCatalog` gives an empty name, and tools pass `%` though this is no pattern.
     /// Where there are no catalogs they pass the database's name, which the servers ignore.
     fn narrow_to_catalog(&mut self, name: Option<&str>) {
         if let Some(name) =
-            name.filter(|name| self.habits.has_catalogs && !matches!(*name, "" | "%"))
+            name.filter(|name| self.capabilities.has_catalogs && !matches!(*name, "" | "%"))
         {
             self.catalog = Some(name.to_owned());
         }
@@ -95,8 +99,8 @@ impl Question {
         let source = self.listing.source;
         let wants_keys = matches!(source, Source::PrimaryKeys | Source::ForeignKeys);
         let wants_no_name = |f: &Filter| f.column.ends_with("_NAME") && f.texts == [""];
-        let is_hopeless = (source == Source::Catalogs && !self.habits.has_catalogs)
-            || (wants_keys && !self.habits.may_have_keys)
+        let is_hopeless = (source == Source::Catalogs && !self.capabilities.has_catalogs)
+            || (wants_keys && !self.capabilities.may_have_keys)
             || self.filters.iter().any(wants_no_name);
         if is_hopeless { Source::Nothing } else { source }
     }
@@ -112,7 +116,7 @@ impl Question {
     fn widened(&self, column: &str) -> Option<String> {
         let alternatives = Pattern::alternatives(&self.filter(column)?.texts[0]);
         // Kyuubi's engines are the only servers with catalogs, and some of them do not know `|`.
-        if alternatives.len() > 1 && self.habits.has_catalogs {
+        if alternatives.len() > 1 && self.capabilities.has_catalogs {
             return None;
         }
         let widened: Option<Vec<_>> = alternatives.iter().map(Pattern::widened).collect();
@@ -133,7 +137,7 @@ impl Question {
 
     /// The tables of this name, in any schema.
     pub fn tables_named(&self, name: &str) -> Result<Self> {
-        let mut tables = Self::new("getTables", &[], self.habits)?;
+        let mut tables = Self::new("getTables", &[], self.capabilities)?;
         tables.catalog.clone_from(&self.catalog);
         let escaped = name.chars().flat_map(|c| ['\\', c]).collect();
         tables.narrow("TABLE_NAME", &[Some(escaped)], like);
@@ -145,7 +149,7 @@ impl Question {
     }
 
     fn as_stored(&self, name: &str) -> String {
-        if self.habits.stores_lower_case {
+        if self.capabilities.stores_lower_case {
             name.to_lowercase()
         } else {
             name.to_owned()

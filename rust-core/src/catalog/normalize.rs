@@ -1,7 +1,7 @@
 //! Puts right what servers get wrong within one row.
 
 use super::cells::{Cell, Row};
-use super::{Habits, Source};
+use super::{Capabilities, Source};
 use crate::batch::{Column, ColumnKind};
 
 // Constants of `java.sql.DatabaseMetaData`.
@@ -11,7 +11,7 @@ const NULLABLE_UNKNOWN: i32 = 2;
 
 /// `java.sql.Types.OTHER`.
 const OTHER_TYPE: i32 = 1111;
-const MOST_DECIMAL_DIGITS: i32 = 38;
+const MAX_DECIMAL_DIGITS: i32 = 38;
 
 /// JDBC's name for a column that a server may misname.
 pub fn label(sent: &str) -> &str {
@@ -23,12 +23,12 @@ pub fn label(sent: &str) -> &str {
     }
 }
 
-pub fn row(row: &mut Row, source: Source, habits: Habits) {
+pub fn row(row: &mut Row, source: Source, capabilities: Capabilities) {
     // For "none", servers send NULL, an empty text or the metastore's own name.
     for (label, cell) in row.labels.iter().zip(row.cells.iter_mut()) {
         let is_catalog = label.ends_with("_CAT") || label.ends_with("_CATALOG");
         let is_empty = (is_catalog || label.ends_with("_SCHEM")) && cell.text().is_empty();
-        if is_empty || (is_catalog && !habits.has_catalogs) {
+        if is_empty || (is_catalog && !capabilities.has_catalogs) {
             *cell = Cell::Null;
         }
     }
@@ -118,7 +118,7 @@ fn column_type(row: &mut Row) {
 /// What a type takes in parentheses, and the highest value of the first.
 fn create_parameters(known: &Column) -> Option<(&'static str, i32)> {
     match known.type_name {
-        "decimal" => Some(("precision,scale", MOST_DECIMAL_DIGITS)),
+        "decimal" => Some(("precision,scale", MAX_DECIMAL_DIGITS)),
         "varchar" => Some(("length", 65535)),
         "char" => Some(("length", 255)),
         _ => None,
@@ -143,7 +143,7 @@ fn type_info(row: &mut Row) {
         row.set("UNSIGNED_ATTRIBUTE", 0);
     }
     if known.kind == Decimal {
-        row.set("MAXIMUM_SCALE", MOST_DECIMAL_DIGITS);
+        row.set("MAXIMUM_SCALE", MAX_DECIMAL_DIGITS);
     }
     if known.kind == String && known.type_name != "user_defined" {
         row.set_if_null("LITERAL_PREFIX", "'");

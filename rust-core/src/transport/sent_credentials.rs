@@ -6,25 +6,25 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::settings::{Secrets, Settings};
+use crate::settings::{Config, Secrets};
 
 /// Tickets and cookies are renewed without end, and only the latest can come back.
-const MOST_KEPT: usize = 16;
+const MAX_KEPT: usize = 16;
 
 #[derive(Clone, Default)]
-pub struct Presented(Arc<Mutex<VecDeque<String>>>);
+pub struct SentCredentials(Arc<Mutex<VecDeque<String>>>);
 
-impl Presented {
+impl SentCredentials {
     pub(super) fn note(&self, credential: &str) {
         let mut kept = self.0.lock();
         kept.retain(|other| other != credential);
         kept.push_front(credential.to_owned());
-        kept.truncate(MOST_KEPT);
+        kept.truncate(MAX_KEPT);
     }
 
     /// These, and those of the settings.
-    pub fn secrets(&self, settings: &Settings) -> Secrets {
+    pub fn secrets(&self, config: &Config) -> Secrets {
         let kept = self.0.lock().clone();
-        kept.into_iter().fold(Secrets::of(settings), Secrets::and)
+        kept.into_iter().fold(Secrets::of(config), Secrets::and)
     }
 }

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::ledger::{Entry, Ledger};
-use super::pump::{Due, Outgoing, Pump, Received};
-use super::{Carrier, Route};
-use crate::error::{Error, Kind, Result};
+use super::budget::{ReplyBudget, Reservation};
+use super::io_task::{IoTask, Outgoing, PendingReply, Received};
+use super::{Connector, Transport};
+use crate::error::{Error, ErrorKind, Result};
 use crate::wire::{Call, decode_reply, encode_call};
 
 /// The socket closes when this is dropped.
-pub struct Link {
+pub struct RpcClient {
     queue: mpsc::UnboundedSender<Outgoing>,
-    pump: Arc<Pump>,
+    io_task: Arc<IoTask>,
     sequence: AtomicI32,
 }
 
@@ -24,34 +24,34 @@ pub struct Link {
 pub struct CallOptions {
     /// How long a healthy server may hold this call. It does not count as silence.
     pub held_for: Duration,
-    pub ledger: Option<Ledger>,
+    pub budget: Option<ReplyBudget>,
 }
 
 /// A reply to come. Dropping it leaves the call in place and discards the reply.
 pub struct Pending<C> {
     reply: Result<oneshot::Receiver<Result<Received>>>,
     sequence: i32,
-    pump: Arc<Pump>,
+    io_task: Arc<IoTask>,
     call: PhantomData<fn() -> C>,
 }
 
-pub struct Answer<T> {
+pub struct Response<T> {
     pub reply: T,
     pub size: usize,
     /// The part of the wait that was the server's work on this call.
     pub service: Duration,
     /// Counts the reply against its result's limit until it is dropped.
-    pub entry: Option<Entry>,
+    pub reservation: Option<Reservation>,
 }
 
-impl Link {
-    pub(super) fn over(carrier: Carrier, route: &Route) -> Self {
+impl RpcClient {
+    pub(super) fn over(transport: Transport, connector: &Connector) -> Self {
         let (queue, calls) = mpsc::unbounded_channel();
-        let pump = Arc::new(Pump::new(&route.address, &route.settings));
-        tokio::spawn(pump.clone().run(carrier, calls));
+        let io_task = Arc::new(IoTask::new(&connector.address, &connector.config));
+        tokio::spawn(io_task.clone().run(transport, calls));
         Self {
             queue,
-            pump,
+            io_task,
             sequence: AtomicI32::new(0),
         }
     }
@@ -64,69 +64,74 @@ impl Link {
         let sequence = self.sequence.fetch_add(1, Ordering::Relaxed);
         let reply = encode_call(call, sequence).and_then(|bytes| {
             let (sender, receiver) = oneshot::channel();
-            let due = Due {
+            let due = PendingReply {
                 sender,
                 options,
                 since: Instant::now(),
             };
             let queued = self.queue.send(Outgoing { bytes, due });
-            queued.map_err(|_| self.pump.unsent())?;
+            queued.map_err(|_| self.io_task.unsent())?;
             Ok(receiver)
         });
         Pending {
             reply,
             sequence,
-            pump: self.pump.clone(),
+            io_task: self.io_task.clone(),
             call: PhantomData,
         }
     }
 
     /// Drops the socket now. Whoever waits for a reply gets `reason`.
-    pub fn sever(&self, reason: Error) {
-        self.pump.end(reason);
+    pub fn disconnect(&self, reason: Error) {
+        self.io_task.end(reason);
     }
 
     /// Why the link has ended, if it has.
-    pub fn ending(&self) -> Option<Error> {
-        self.pump.ending()
+    pub fn close_reason(&self) -> Option<Error> {
+        self.io_task.close_reason()
     }
 
     pub fn set_timeout(&self, timeout: Option<Duration>) {
-        self.pump.set_timeout(timeout);
+        self.io_task.set_timeout(timeout);
     }
 
     /// The quickest answer so far.
     pub fn round_trip(&self) -> Duration {
-        self.pump.round_trip()
+        self.io_task.round_trip()
     }
 }
 
 impl<C: Call> Pending<C> {
     /// Safe to abandon and call again, until it has returned.
-    pub async fn answer(&mut self) -> Result<Answer<C::Reply>> {
+    pub async fn response(&mut self) -> Result<Response<C::Reply>> {
         let receiver = self.reply.as_mut().map_err(|error| error.clone())?;
-        let lost = |_| Error::new(Kind::Internal, "The connection's task ended unexpectedly");
+        let lost = |_| {
+            Error::new(
+                ErrorKind::Internal,
+                "The connection's task ended unexpectedly",
+            )
+        };
         let Received {
             bytes,
             service,
-            entry,
+            reservation,
         } = receiver.await.map_err(lost)??;
         let size = bytes.len();
         let reply = decode_reply::<C>(bytes, self.sequence).inspect_err(|error| {
             // No later reply from such a server can be trusted.
-            if error.kind == Kind::Malformed {
-                self.pump.end(error.clone());
+            if error.kind == ErrorKind::Malformed {
+                self.io_task.end(error.clone());
             }
         })?;
-        Ok(Answer {
+        Ok(Response {
             reply,
             size,
             service,
-            entry,
+            reservation,
         })
     }
 
     pub async fn reply(mut self) -> Result<C::Reply> {
-        Ok(self.answer().await?.reply)
+        Ok(self.response().await?.reply)
     }
 }

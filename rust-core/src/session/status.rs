@@ -1,9 +1,9 @@
 //! Turns what a server says of a call or an operation into an error.
 
 use super::server::is_engine_lost;
-use super::{Session, Standing};
-use crate::error::{Error, Kind, RemoteException, RemoteFrame, Result};
-use crate::wire::{Progress, Reply, Status, state, status_code};
+use super::{Session, SessionState};
+use crate::error::{Error, ErrorKind, RemoteException, RemoteFrame, Result};
+use crate::wire::{GetOperationStatusResp, Reply, Status, state, status_code};
 
 /// How a reply starts when the server no longer knows the session.
 const SESSION_LOST: &[&str] = &[
@@ -31,41 +31,44 @@ impl Session {
         let Err(error) = check(reply.status()) else {
             return Ok(reply);
         };
-        let address = &self.route.address;
+        let address = &self.connector.address;
         if starts_with_any(&error, UNAVAILABLE) {
             let error = error
                 .reworded(|why| format!("{address} takes no statements: {why}"))
-                .into_kind(Kind::NeverRan);
-            *self.standing.lock() = Standing::Retired(error.clone());
+                .into_kind(ErrorKind::NotExecuted);
+            *self.state.lock() = SessionState::Retired(error.clone());
             return Err(error);
         }
         if !starts_with_any(&error, SESSION_LOST) {
             return Err(self.of_engine(error));
         }
-        Err(self.lost(error).into_kind(Kind::NeverRan))
+        Err(self.lost(error).into_kind(ErrorKind::NotExecuted))
     }
 
     /// Kyuubi keeps a session whose engine has died, and fails all that it is asked. The engine may
     /// have begun the work, as after a broken link.
     pub(super) fn of_engine(&self, error: Error) -> Error {
-        if !self.server.is_kyuubi() || error.kind != Kind::Server || !is_engine_lost(&error) {
+        if !self.server.is_kyuubi() || error.kind != ErrorKind::Server || !is_engine_lost(&error) {
             return error;
         }
-        let address = &self.route.address;
+        let address = &self.connector.address;
         let lost = |why: &str| {
             let first_line = why.lines().next().unwrap_or(why);
             format!("Kyuubi at {address} has lost the session's engine: {first_line}")
         };
-        let error = error.reworded(lost).into_kind(Kind::Broken);
-        *self.standing.lock() = Standing::Retired(error.clone());
+        let error = error.reworded(lost).into_kind(ErrorKind::Broken);
+        *self.state.lock() = SessionState::Retired(error.clone());
         error
     }
 
     /// For a request that changes nothing outside the session. An engine that died before it gave
     /// a handle has left no trace of it.
     pub fn of_harmless_request(&self, error: Error) -> Error {
-        if self.server.is_kyuubi() && error.kind == Kind::Broken && self.link.ending().is_none() {
-            return error.into_kind(Kind::NeverRan);
+        if self.server.is_kyuubi()
+            && error.kind == ErrorKind::Broken
+            && self.rpc.close_reason().is_none()
+        {
+            return error.into_kind(ErrorKind::NotExecuted);
         }
         error
     }
@@ -73,16 +76,17 @@ impl Session {
     /// A query that ended with its session did not fail: it was cut short, as by a broken link.
     pub fn of_query_that_died(&self, error: Error) -> Error {
         if self.is_forgotten() || starts_with_any(&error, DIED_WITH_SESSION) {
-            return self.lost(error).into_kind(Kind::Broken);
+            return self.lost(error).into_kind(ErrorKind::Broken);
         }
         error
     }
 
     fn lost(&self, error: Error) -> Error {
         let lost = error.reworded(|why| format!("the server has lost the session: {why}"));
-        *self.standing.lock() = Standing::Forgotten;
-        self.link.sever(lost.clone().into_kind(Kind::Broken));
-        lost.reworded(|why| format!("At {}, {why}", self.route.address))
+        *self.state.lock() = SessionState::Forgotten;
+        self.rpc
+            .disconnect(lost.clone().into_kind(ErrorKind::Broken));
+        lost.reworded(|why| format!("At {}, {why}", self.connector.address))
     }
 }
 
@@ -122,7 +126,7 @@ pub fn warnings(status: &Status) -> Vec<String> {
 /// A later call of an operation may never have run, but the operation itself did.
 pub fn after_start(error: Error) -> Error {
     match error.kind {
-        Kind::NeverRan | Kind::SignIn => error.into_kind(Kind::Broken),
+        ErrorKind::NotExecuted | ErrorKind::Authentication => error.into_kind(ErrorKind::Broken),
         _ => error,
     }
 }
@@ -130,8 +134,8 @@ pub fn after_start(error: Error) -> Error {
 /// An operation's own failure comes in its state, so a refused status call says nothing of it.
 pub fn of_status_call(error: Error) -> Error {
     match error.kind {
-        Kind::Server => Error {
-            kind: Kind::NoVerdict,
+        ErrorKind::Server => Error {
+            kind: ErrorKind::StatusUnknown,
             ..error
         },
         _ => error,
@@ -139,13 +143,13 @@ pub fn of_status_call(error: Error) -> Error {
 }
 
 /// Why the operation ended, if it ended badly.
-pub fn failure(progress: &Progress) -> Option<Error> {
+pub fn failure(progress: &GetOperationStatusResp) -> Option<Error> {
     Some(match progress.state? {
         state::ERROR => server_error(&progress.message, &progress.sql_state, progress.error_code),
-        state::CANCELED => Error::new(Kind::Cancelled, "Query was cancelled on the server"),
-        state::TIMED_OUT => Error::new(Kind::TimedOut, "Query timed out on the server"),
+        state::CANCELED => Error::new(ErrorKind::Cancelled, "Query was cancelled on the server"),
+        state::TIMED_OUT => Error::new(ErrorKind::TimedOut, "Query timed out on the server"),
         state::CLOSED | state::UNKNOWN => Error::new(
-            Kind::NoVerdict,
+            ErrorKind::StatusUnknown,
             "The server closed the operation before it ended",
         ),
         _ => return None,
@@ -163,7 +167,10 @@ fn server_error(message: &Option<String>, state: &Option<String>, code: Option<i
         let text = text.as_deref()?.trim();
         (!text.is_empty()).then(|| text.to_owned())
     };
-    let mut error = Error::new(Kind::Server, given(message).unwrap_or(NO_REASON.to_owned()));
+    let mut error = Error::new(
+        ErrorKind::Server,
+        given(message).unwrap_or(NO_REASON.to_owned()),
+    );
     error.sql_state = given(state).unwrap_or(error.sql_state);
     error.code = code.unwrap_or(0);
     error
@@ -181,7 +188,7 @@ pub fn is_too_early(error: &Error) -> bool {
 
 /// Each exception is `*class:message:count:index`, followed by its `class:method:file:line` frames.
 fn stack(lines: &[String]) -> Vec<RemoteException> {
-    const MOST_EXCEPTIONS: usize = 32;
+    const MAX_EXCEPTIONS: usize = 32;
     let mut stack: Vec<RemoteException> = Vec::new();
     for line in lines {
         if let Some(header) = line.strip_prefix('*') {
@@ -194,7 +201,7 @@ fn stack(lines: &[String]) -> Vec<RemoteException> {
             exception.frames.push(frame);
         }
     }
-    stack.truncate(MOST_EXCEPTIONS);
+    stack.truncate(MAX_EXCEPTIONS);
     stack
 }
 
@@ -230,7 +237,7 @@ mod tests {
 
     #[test]
     fn sql_quoted_in_an_error_is_not_taken_for_a_lost_session() {
-        let lost = |text| starts_with_any(&Error::new(Kind::Server, text), SESSION_LOST);
+        let lost = |text| starts_with_any(&Error::new(ErrorKind::Server, text), SESSION_LOST);
         assert!(lost("Invalid SessionHandle: SessionHandle [1]"));
         assert!(lost(
             "org.apache.kyuubi.KyuubiSQLException: Invalid SessionHandle [1]"

@@ -11,21 +11,21 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
 use super::cookies::CookieJar;
+use super::dns::resolve;
 use super::http::Http;
-use super::names::resolve;
-use super::{Carrier, Channel, Context, Framing, Link, sasl, tls, unreachable};
+use super::{Channel, Context, Framing, RpcClient, Transport, sasl, tls, unreachable};
 use crate::error::Result;
-use crate::host::off_runtime;
-use crate::runtime::apart;
-use crate::settings::{Address, Mechanism, Settings, Tls};
+use crate::host::spawn_host_call;
+use crate::runtime::in_own_task;
+use crate::settings::{Address, Config, Mechanism, Tls};
 
 /// Below the idle limit of common firewalls and balancers.
 pub(super) const KEEPALIVE: Duration = Duration::from_secs(120);
 
 /// All that is needed to open a link to one server, or another link to the same one.
 #[derive(Clone)]
-pub struct Route {
-    pub settings: Arc<Settings>,
+pub struct Connector {
+    pub config: Arc<Config>,
     pub address: Address,
     pub mechanism: Mechanism,
     pub context: Context,
@@ -34,17 +34,17 @@ pub struct Route {
 }
 
 /// A socket on which nothing of Thrift or SASL has been said.
-pub struct Dialled(Channel);
+pub struct Connected(Channel);
 
-impl Route {
+impl Connector {
     pub fn new(
-        settings: &Arc<Settings>,
+        config: &Arc<Config>,
         address: &Address,
         mechanism: Mechanism,
         context: &Context,
     ) -> Self {
         Self {
-            settings: settings.clone(),
+            config: config.clone(),
             address: address.clone(),
             mechanism,
             context: context.clone(),
@@ -52,48 +52,48 @@ impl Route {
         }
     }
 
-    pub async fn link(&self) -> Result<Link> {
-        if self.settings.is_embedded() {
-            let (host, confs) = (self.context.host.clone(), self.settings.confs.clone());
-            let server = off_runtime(move || host.embedded_server(&confs)).await;
-            return Ok(Link::over(
-                Carrier::Embedded(server.map_err(unreachable)?),
+    pub async fn rpc(&self) -> Result<RpcClient> {
+        if self.config.is_embedded() {
+            let (host, confs) = (self.context.host.clone(), self.config.confs.clone());
+            let server = spawn_host_call(move || host.embedded_server(&confs)).await;
+            return Ok(RpcClient::over(
+                Transport::Embedded(server.map_err(unreachable)?),
                 self,
             ));
         }
-        if self.settings.is_http() {
-            let route = self.clone();
-            let http = apart(async move { Http::new(&route).map(Box::new) }).await?;
-            return Ok(Link::over(Carrier::Http(http), self));
+        if self.config.is_http() {
+            let connector = self.clone();
+            let http = in_own_task(async move { Http::new(&connector).map(Box::new) }).await?;
+            return Ok(RpcClient::over(Transport::Http(http), self));
         }
-        self.sign_in(self.dial().await?).await
+        self.authenticate(self.connect().await?).await
     }
 
-    pub async fn dial(&self) -> Result<Dialled> {
+    pub async fn connect(&self) -> Result<Connected> {
         let channel = self.in_time(open_channel(
             &self.address,
-            self.settings.tls(),
+            self.config.tls(),
             &self.context,
         ));
-        Ok(Dialled(channel.await?))
+        Ok(Connected(channel.await?))
     }
 
-    pub async fn sign_in(&self, Dialled(mut channel): Dialled) -> Result<Link> {
+    pub async fn authenticate(&self, Connected(mut channel): Connected) -> Result<RpcClient> {
         let framing = match self.mechanism {
             Mechanism::Bare => Framing::None,
             mechanism => {
-                let signing_in = self.in_time(sasl::sign_in(&mut channel, self));
+                let authenticating = self.in_time(sasl::authenticate(&mut channel, self));
                 let steps = &self.context.steps;
-                let framing = steps.timed("sign-in", mechanism, signing_in).await?;
+                let framing = steps.timed("sign-in", mechanism, authenticating).await?;
                 self.context.note_answer();
                 framing
             }
         };
-        Ok(Link::over(Carrier::Stream(channel, framing), self))
+        Ok(RpcClient::over(Transport::Stream(channel, framing), self))
     }
 
     async fn in_time<T>(&self, step: impl Future<Output = Result<T>>) -> Result<T> {
-        let limit = self.settings.connect_timeout().unwrap_or(Duration::MAX);
+        let limit = self.config.connect_timeout().unwrap_or(Duration::MAX);
         let late = |_| unreachable(format!("no answer within the timeout of {limit:?}"));
         tokio::time::timeout(limit, step).await.map_err(late)?
     }
@@ -122,7 +122,7 @@ pub(super) async fn open_channel(
     };
     let name = ServerName::try_from(address.host.clone()).map_err(unreachable)?;
     let host = context.host.clone();
-    let handshake = apart(async move {
+    let handshake = in_own_task(async move {
         let connector = TlsConnector::from(Arc::new(tls::client_config(tls, &host)?));
         let secured = connector.connect(name, stream).await;
         secured.map_err(|cause| unreachable(format!("TLS failed: {}", tls::explain(&cause))))

@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 
 use crate::error::Result;
 
-const MOST_STEPS: usize = 64;
+const MAX_STEPS: usize = 64;
 
 #[derive(Clone)]
-pub struct Step {
+pub struct ConnectStep {
     pub name: &'static str,
     pub detail: String,
     pub took: Duration,
@@ -18,9 +18,9 @@ pub struct Step {
 }
 
 #[derive(Clone, Default)]
-pub struct Steps(Arc<Mutex<Vec<Step>>>);
+pub struct ConnectTrace(Arc<Mutex<Vec<ConnectStep>>>);
 
-impl Steps {
+impl ConnectTrace {
     /// A step that is given up half way counts as failed.
     pub async fn timed<T>(
         &self,
@@ -31,8 +31,8 @@ impl Steps {
         let (started, detail) = (Instant::now(), detail.to_string());
         let mut failed = scopeguard::guard(true, |failed| {
             let mut steps = self.0.lock();
-            if steps.len() < MOST_STEPS {
-                steps.push(Step {
+            if steps.len() < MAX_STEPS {
+                steps.push(ConnectStep {
                     name,
                     detail,
                     took: started.elapsed(),
@@ -45,7 +45,7 @@ impl Steps {
         result
     }
 
-    pub fn all(&self) -> Vec<Step> {
+    pub fn all(&self) -> Vec<ConnectStep> {
         self.0.lock().clone()
     }
 }

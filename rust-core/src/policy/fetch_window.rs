@@ -7,7 +7,7 @@ use std::time::Duration;
 /// find the end of a short result.
 const OPENING_ROWS: [u64; 2] = [16, 4];
 /// Hive's cap.
-const MOST_ROWS: u64 = 10_000;
+const MAX_ROWS: u64 = 10_000;
 /// Rows may widen at any time, and a server builds a reply whole in its memory. This is what
 /// Apache's driver asks for, and so what servers are sized for.
 const USUAL_ROWS: u64 = 1000;
@@ -21,20 +21,20 @@ const REPLIES_PER_BUDGET: usize = 6;
 /// Replies that stay in a core's cache are quicker for both sides.
 const PIPELINED_REPLY_BYTES: usize = 512 << 10;
 /// One reply is being decoded, one is on the wire, and the server is working on one.
-const LEAST_DEPTH: usize = 3;
-const MOST_DEPTH: usize = 128;
+const MIN_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 128;
 
 /// What the application asked of a result.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Demand {
+pub struct FetchOptions {
     pub fetch_size: Option<u64>,
     pub max_rows: Option<u64>,
     /// Whether the rows are known to be short.
     pub narrow: bool,
 }
 
-pub struct Pace {
-    pub demand: Demand,
+pub struct FetchWindow {
+    pub fetch_options: FetchOptions,
     budget: usize,
     reply_bytes: usize,
     in_flight: VecDeque<u64>,
@@ -48,13 +48,13 @@ pub struct Pace {
     max_row_bytes: Option<usize>,
 }
 
-impl Pace {
+impl FetchWindow {
     /// Without `pipelining`, every fetch costs a round trip, so each is as large as it may be.
-    pub fn new(demand: Demand, reply_limit: usize, pipelining: bool) -> Self {
+    pub fn new(fetch_options: FetchOptions, reply_limit: usize, pipelining: bool) -> Self {
         let budget = BYTES_IN_FLIGHT.min(reply_limit / 4);
         let share = budget / REPLIES_PER_BUDGET;
         Self {
-            demand,
+            fetch_options,
             budget,
             reply_bytes: if pipelining {
                 share.min(PIPELINED_REPLY_BYTES)
@@ -76,15 +76,15 @@ impl Pace {
         let asked: u64 = self.in_flight.iter().sum();
         let rows = if self.received == 0 {
             let opening = *OPENING_ROWS.get(self.in_flight.len())?;
-            let known = self.demand.narrow.then_some(MOST_ROWS);
-            self.demand.fetch_size.or(known).unwrap_or(opening)
+            let known = self.fetch_options.narrow.then_some(MAX_ROWS);
+            self.fetch_options.fetch_size.or(known).unwrap_or(opening)
         } else {
             let affordable = (self.budget / self.row_bytes) as u64;
             let allowed = affordable.min(self.received.saturating_mul(GROWTH));
             let share = ((self.reply_bytes / self.row_bytes) as u64).min(allowed / 2);
-            let share = share.clamp(1, MOST_ROWS);
+            let share = share.clamp(1, MAX_ROWS);
             let rows = self
-                .demand
+                .fetch_options
                 .fetch_size
                 .unwrap_or(share.min(self.safe_rows()));
             let is_full = self.in_flight.len() >= self.depth(share, rows) || asked + rows > allowed;
@@ -112,7 +112,7 @@ impl Pace {
     /// The largest fetch that stays bearable however the rows change.
     fn safe_rows(&self) -> u64 {
         let unknown = match self.pipelining {
-            _ if self.demand.narrow => MOST_ROWS,
+            _ if self.fetch_options.narrow => MAX_ROWS,
             false if self.is_far => FAR_ROWS,
             _ => USUAL_ROWS,
         };
@@ -123,10 +123,10 @@ impl Pace {
     /// Where fetches of `rows` stand in for ones of `share`, more are in flight. Their number grows
     /// with the rows seen, since those past a short result's end are wasted.
     fn depth(&self, share: u64, rows: u64) -> usize {
-        let is_split = self.pipelining && self.demand.fetch_size.is_none();
+        let is_split = self.pipelining && self.fetch_options.fetch_size.is_none();
         let pieces = (share / rows).min(self.received / rows).max(1) as usize;
-        let least = LEAST_DEPTH * if is_split { pieces } else { 1 };
-        (least + self.during_trip).min(MOST_DEPTH)
+        let least = MIN_DEPTH * if is_split { pieces } else { 1 };
+        (least + self.during_trip).min(MAX_DEPTH)
     }
 
     /// Notes the oldest fetch's reply, and says how many of its rows the application wants.
@@ -144,7 +144,7 @@ impl Pace {
     /// Keeps enough in flight that the server, which takes `service` for a fetch, never waits.
     pub fn timed(&mut self, round_trip: Duration, service: Duration) {
         let during_trip = round_trip.as_micros() / service.as_micros().max(1);
-        self.during_trip = during_trip.min(MOST_DEPTH as u128) as usize;
+        self.during_trip = during_trip.min(MAX_DEPTH as u128) as usize;
         self.is_far = round_trip > FAR;
     }
 
@@ -153,7 +153,7 @@ impl Pace {
     }
 
     pub fn rows_wanted(&self) -> u64 {
-        self.demand.max_rows.unwrap_or(u64::MAX) - self.received
+        self.fetch_options.max_rows.unwrap_or(u64::MAX) - self.received
     }
 }
 
@@ -161,80 +161,89 @@ impl Pace {
 mod tests {
     use super::*;
 
-    fn pace(demand: Demand) -> Pace {
-        Pace::new(demand, 1 << 30, true)
+    fn window(fetch_options: FetchOptions) -> FetchWindow {
+        FetchWindow::new(fetch_options, 1 << 30, true)
     }
 
-    fn fetches(pace: &mut Pace) -> Vec<u64> {
-        std::iter::from_fn(|| pace.next_fetch()).collect()
+    fn fetches(window: &mut FetchWindow) -> Vec<u64> {
+        std::iter::from_fn(|| window.next_fetch()).collect()
     }
 
     /// Answers every fetch in full, `rounds` times, and gives the fetches then in flight.
-    fn settled(pace: &mut Pace, row_bytes: usize, rounds: usize) -> Vec<u64> {
+    fn settled(window: &mut FetchWindow, row_bytes: usize, rounds: usize) -> Vec<u64> {
         for _ in 0..rounds {
-            for rows in fetches(pace) {
-                pace.answered(rows as usize, rows as usize * row_bytes);
+            for rows in fetches(window) {
+                window.answered(rows as usize, rows as usize * row_bytes);
             }
         }
-        fetches(pace)
+        fetches(window)
     }
 
     #[test]
     fn rows_of_a_known_width_reach_the_servers_cap_after_two_rounds() {
-        assert_eq!(fetches(&mut pace(Demand::default())), [16, 4]);
-        let mut pace = pace(Demand::default());
-        pace.set_max_row_bytes(Some(80));
-        assert_eq!(settled(&mut pace, 50, 2), [10_000; 3]);
+        assert_eq!(fetches(&mut window(FetchOptions::default())), [16, 4]);
+        let mut window = window(FetchOptions::default());
+        window.set_max_row_bytes(Some(80));
+        assert_eq!(settled(&mut window, 50, 2), [10_000; 3]);
     }
 
     #[test]
     fn rows_that_may_widen_come_in_more_fetches_of_the_usual_size() {
-        assert_eq!(settled(&mut pace(Demand::default()), 50, 1), [1000; 3]);
-        assert_eq!(settled(&mut pace(Demand::default()), 50, 3), [1000; 30]);
+        assert_eq!(
+            settled(&mut window(FetchOptions::default()), 50, 1),
+            [1000; 3]
+        );
+        assert_eq!(
+            settled(&mut window(FetchOptions::default()), 50, 3),
+            [1000; 30]
+        );
     }
 
     #[test]
     fn without_pipelining_only_a_far_server_is_asked_for_more() {
         for (round_trip, rows) in [(1, 1000), (20, 2500)] {
-            let mut pace = Pace::new(Demand::default(), 1 << 30, false);
-            pace.timed(Duration::from_millis(round_trip), Duration::from_secs(1));
-            assert_eq!(settled(&mut pace, 50, 3), [rows; 3]);
+            let mut window = FetchWindow::new(FetchOptions::default(), 1 << 30, false);
+            window.timed(Duration::from_millis(round_trip), Duration::from_secs(1));
+            assert_eq!(settled(&mut window, 50, 3), [rows; 3]);
         }
     }
 
     #[test]
     fn wide_rows_stay_under_the_budget_however_far_the_server_is() {
-        let mut pace = pace(Demand::default());
-        pace.timed(Duration::from_secs(1), Duration::ZERO);
-        let rows: u64 = settled(&mut pace, 1 << 20, 5).iter().sum();
+        let mut window = window(FetchOptions::default());
+        window.timed(Duration::from_secs(1), Duration::ZERO);
+        let rows: u64 = settled(&mut window, 1 << 20, 5).iter().sum();
         assert_eq!(rows, 16);
     }
 
     #[test]
     fn a_row_above_the_budget_is_fetched_alone() {
-        assert_eq!(settled(&mut pace(Demand::default()), 40 << 20, 3), [1]);
+        assert_eq!(
+            settled(&mut window(FetchOptions::default()), 40 << 20, 3),
+            [1]
+        );
     }
 
     #[test]
     fn an_explicit_size_is_kept_and_the_depth_covers_the_round_trip() {
         let fetch_size = Some(50);
-        let mut pace = pace(Demand {
+        let mut window = window(FetchOptions {
             fetch_size,
-            ..Demand::default()
+            ..FetchOptions::default()
         });
-        pace.timed(Duration::from_millis(20), Duration::from_millis(1));
-        assert_eq!(settled(&mut pace, 100, 1), [50; 23]);
+        window.timed(Duration::from_millis(20), Duration::from_millis(1));
+        assert_eq!(settled(&mut window, 100, 1), [50; 23]);
     }
 
     #[test]
     fn nothing_is_asked_past_max_rows_and_a_long_batch_is_cut() {
         let max_rows = Some(18);
-        let mut pace = pace(Demand {
+        let mut window = window(FetchOptions {
             max_rows,
-            ..Demand::default()
+            ..FetchOptions::default()
         });
-        assert_eq!(fetches(&mut pace), [16, 2]);
-        assert_eq!(pace.answered(30, 300), 18);
-        assert_eq!(pace.next_fetch(), None);
+        assert_eq!(fetches(&mut window), [16, 2]);
+        assert_eq!(window.answered(30, 300), 18);
+        assert_eq!(window.next_fetch(), None);
     }
 }

@@ -26,7 +26,7 @@ pub enum Next {
 }
 
 #[derive(Default)]
-pub struct Feed {
+pub struct ResultQueue {
     state: Mutex<State>,
     for_reader: Condvar,
     for_task: Notify,
@@ -47,7 +47,7 @@ struct State {
 }
 
 /// The task's side.
-impl Feed {
+impl ResultQueue {
     /// The reader sees it only with the first rows or the end.
     pub fn announce(&self, outcome: Outcome) {
         self.state.lock().outcome = Some(outcome);
@@ -100,7 +100,7 @@ impl Feed {
 }
 
 /// The reader's side.
-impl Feed {
+impl ResultQueue {
     pub fn has_ended(&self) -> bool {
         self.state.lock().end.is_some()
     }
@@ -123,24 +123,24 @@ impl Feed {
         self.for_reader.notify_all();
     }
 
-    pub fn outcome(&self, patience: Duration) -> Result<Option<Outcome>> {
+    pub fn outcome(&self, max_wait: Duration) -> Result<Option<Outcome>> {
         let mut state = self.state.lock();
-        let next = self.wait(&mut state, patience)?;
+        let next = self.wait(&mut state, max_wait)?;
         Ok(next.and(state.outcome.clone()))
     }
 
-    pub fn next(&self, patience: Duration) -> Result<Option<Next>> {
+    pub fn next(&self, max_wait: Duration) -> Result<Option<Next>> {
         let mut state = self.state.lock();
         if state.has_read && !state.reads_on {
             state.reads_on = true;
             self.for_task.notify_one();
         }
-        self.wait(&mut state, patience)
+        self.wait(&mut state, max_wait)
     }
 
-    fn wait(&self, state: &mut MutexGuard<'_, State>, patience: Duration) -> Result<Option<Next>> {
+    fn wait(&self, state: &mut MutexGuard<'_, State>, max_wait: Duration) -> Result<Option<Next>> {
         let is_idle = |state: &mut State| state.slices.is_empty() && state.end.is_none();
-        self.for_reader.wait_while_for(state, is_idle, patience);
+        self.for_reader.wait_while_for(state, is_idle, max_wait);
         match (state.slices.front(), &state.end) {
             (Some(slice), _) => Ok(Some(Next::Slice([
                 slice.cells.len(),

@@ -6,24 +6,24 @@ use tokio::sync::OnceCell;
 
 use super::Session;
 use super::server::{Feature, Support, major_and_minor};
-use crate::error::{Error, Kind, Result};
-use crate::settings::Settings;
+use crate::error::{Error, ErrorKind, Result};
+use crate::settings::Config;
 use crate::sql::{Dialect, FunctionGroup, escape_functions};
 use crate::wire::{Map, info};
 
 const ODBC_KEYWORDS: i32 = 10006;
 const NULLS_LAST: &str = "hive.default.nulls.last";
-const LONGEST_STATEMENT: i32 = crate::sql::LONGEST_STATEMENT as i32;
+const MAX_STATEMENT_BYTES: i32 = crate::sql::MAX_STATEMENT_BYTES as i32;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Fact {
+pub enum ServerInfo {
     ProductName,
     ProductVersion,
     MajorVersion,
     MinorVersion,
     Keywords,
     Functions(FunctionGroup),
-    LongestStatement,
+    MaxStatementLength,
     NullsSortHigh,
     StoresLowerCase,
     QuotedNamesKeepCase,
@@ -35,10 +35,10 @@ pub enum Fact {
     Supports(Feature),
 }
 
-impl Fact {
+impl ServerInfo {
     /// By the name of the Java enum's constant.
     pub fn named(name: &str) -> Result<Self> {
-        use Fact::*;
+        use ServerInfo::*;
         Ok(match name {
             "PRODUCT_NAME" => ProductName,
             "PRODUCT_VERSION" => ProductVersion,
@@ -49,7 +49,7 @@ impl Fact {
             "STRING_FUNCTIONS" => Functions(FunctionGroup::String),
             "SYSTEM_FUNCTIONS" => Functions(FunctionGroup::System),
             "TIME_DATE_FUNCTIONS" => Functions(FunctionGroup::TimeDate),
-            "LONGEST_STATEMENT" => LongestStatement,
+            "LONGEST_STATEMENT" => MaxStatementLength,
             "NULLS_SORT_HIGH" => NullsSortHigh,
             "STORES_LOWER_CASE" => StoresLowerCase,
             "QUOTED_NAMES_KEEP_CASE" => QuotedNamesKeepCase,
@@ -65,21 +65,26 @@ impl Fact {
             "SCALAR_SUBQUERIES" => Supports(Feature::ScalarSubqueries),
             "QUANTIFIED_SUBQUERIES" => Supports(Feature::QuantifiedSubqueries),
             "UNION_DISTINCT" => Supports(Feature::UnionDistinct),
-            _ => return Err(Error::new(Kind::Internal, format!("{name} is not a fact"))),
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::Internal,
+                    format!("{name} is not a fact"),
+                ));
+            }
         })
     }
 }
 
-pub struct Known {
+pub struct InfoCache {
     name: OnceCell<String>,
     keywords: OnceCell<String>,
     nulls_last: bool,
-    longest_statement: i32,
+    max_statement_length: i32,
 }
 
-impl Known {
+impl InfoCache {
     /// From the reply to OpenSession, and the settings that were sent with it.
-    pub fn new(configuration: &Map<String>, sent: &Settings) -> Self {
+    pub fn new(configuration: &Map<String>, sent: &Config) -> Self {
         // Hive's reply has the server's default, whatever the session asked for.
         let asked = sent.confs.iter().rfind(|(key, _)| *key == NULLS_LAST);
         let default = configuration.get(NULLS_LAST);
@@ -90,42 +95,44 @@ impl Known {
             name: OnceCell::new(),
             keywords: OnceCell::new(),
             nulls_last: nulls_last.is_some_and(|on| on.eq_ignore_ascii_case("true")),
-            longest_statement: longest
-                .filter(|bytes| (1..LONGEST_STATEMENT).contains(bytes))
-                .unwrap_or(LONGEST_STATEMENT),
+            max_statement_length: longest
+                .filter(|bytes| (1..MAX_STATEMENT_BYTES).contains(bytes))
+                .unwrap_or(MAX_STATEMENT_BYTES),
         }
     }
 }
 
 impl Session {
-    pub async fn fact(self: &Arc<Self>, fact: Fact) -> Result<String> {
-        let (habits, dialect) = (self.server.catalog_habits(), self.server.dialect());
+    pub async fn fact(self: &Arc<Self>, fact: ServerInfo) -> Result<String> {
+        let (capabilities, dialect) = (self.server.capabilities(), self.server.dialect());
         Ok(match fact {
-            Fact::ProductName => self.product_name().await?.to_owned(),
-            Fact::ProductVersion => self.version().await?.to_owned(),
-            Fact::MajorVersion => self.version_numbers().await?.0.to_string(),
-            Fact::MinorVersion => self.version_numbers().await?.1.to_string(),
-            Fact::Keywords => self.keywords().await?.to_owned(),
-            Fact::Functions(group) => escape_functions(group),
-            Fact::LongestStatement => self.known.longest_statement.to_string(),
-            Fact::NullsSortHigh => {
+            ServerInfo::ProductName => self.product_name().await?.to_owned(),
+            ServerInfo::ProductVersion => self.version().await?.to_owned(),
+            ServerInfo::MajorVersion => self.version_numbers().await?.0.to_string(),
+            ServerInfo::MinorVersion => self.version_numbers().await?.1.to_string(),
+            ServerInfo::Keywords => self.keywords().await?.to_owned(),
+            ServerInfo::Functions(group) => escape_functions(group),
+            ServerInfo::MaxStatementLength => self.known.max_statement_length.to_string(),
+            ServerInfo::NullsSortHigh => {
                 (self.known.nulls_last || self.server.always_sorts_nulls_high()).to_string()
             }
             // PostgreSQL folds only the names that are not quoted, so its listings hold both cases.
-            Fact::StoresLowerCase => {
-                (habits.stores_lower_case || dialect == Dialect::Postgres).to_string()
+            ServerInfo::StoresLowerCase => {
+                (capabilities.stores_lower_case || dialect == Dialect::Postgres).to_string()
             }
-            Fact::QuotedNamesKeepCase => self.server.quoted_names_keep_case().to_string(),
+            ServerInfo::QuotedNamesKeepCase => self.server.quoted_names_keep_case().to_string(),
             // A blank is JDBC's way to say that names cannot be quoted.
-            Fact::IdentifierQuote => dialect.identifier_quote().unwrap_or(' ').to_string(),
-            Fact::Catalogs => habits.has_catalogs.to_string(),
-            Fact::CatalogTerm if habits.has_catalogs => "catalog".to_owned(),
+            ServerInfo::IdentifierQuote => dialect.identifier_quote().unwrap_or(' ').to_string(),
+            ServerInfo::Catalogs => capabilities.has_catalogs.to_string(),
+            ServerInfo::CatalogTerm if capabilities.has_catalogs => "catalog".to_owned(),
             // The term of Apache's driver.
-            Fact::CatalogTerm => "instance".to_owned(),
-            Fact::DateType | Fact::BinaryType if dialect == Dialect::Spark => true.to_string(),
-            Fact::DateType => self.syntax().await?.has_date.to_string(),
-            Fact::BinaryType => self.syntax().await?.has_binary.to_string(),
-            Fact::Supports(feature) => self.supports(feature).await?.to_string(),
+            ServerInfo::CatalogTerm => "instance".to_owned(),
+            ServerInfo::DateType | ServerInfo::BinaryType if dialect == Dialect::Spark => {
+                true.to_string()
+            }
+            ServerInfo::DateType => self.syntax().await?.has_date.to_string(),
+            ServerInfo::BinaryType => self.syntax().await?.has_binary.to_string(),
+            ServerInfo::Supports(feature) => self.supports(feature).await?.to_string(),
         })
     }
 

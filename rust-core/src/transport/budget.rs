@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 const AMPLE: usize = 32 << 20;
 
 #[derive(Clone, Default)]
-pub struct Ledger(Arc<Shared>);
+pub struct ReplyBudget(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
@@ -26,9 +26,9 @@ struct State {
 }
 
 /// Counts a reply until it is dropped.
-pub struct Entry(Ledger, usize);
+pub struct Reservation(ReplyBudget, usize);
 
-impl Ledger {
+impl ReplyBudget {
     pub(super) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -37,11 +37,11 @@ impl Ledger {
         self.0.state.lock().held
     }
 
-    pub(super) fn enter(&self, bytes: usize) -> Entry {
+    pub(super) fn enter(&self, bytes: usize) -> Reservation {
         let mut state = self.0.state.lock();
         state.held += bytes;
         state.arrived += 1;
-        Entry(self.clone(), bytes)
+        Reservation(self.clone(), bytes)
     }
 
     /// The reader has taken all earlier replies, so the next must come whatever is held.
@@ -61,9 +61,9 @@ impl Ledger {
     }
 }
 
-impl Drop for Entry {
+impl Drop for Reservation {
     fn drop(&mut self) {
-        let Entry(Ledger(shared), bytes) = self;
+        let Reservation(ReplyBudget(shared), bytes) = self;
         shared.state.lock().held -= *bytes;
         shared.changed.notify_one();
     }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::session::Operation;
 
 #[derive(Default)]
-pub struct Tether(Mutex<State>);
+pub struct CancelState(Mutex<State>);
 
 #[derive(Default)]
 struct State {
@@ -19,12 +19,12 @@ struct State {
     operation: Option<Arc<Operation>>,
 }
 
-impl Tether {
+impl CancelState {
     /// Asked just before a request goes out. The operation of an earlier request is closed first.
     pub fn may_send(&self, is_write: bool) -> Result<()> {
         let mut state = self.0.lock();
         if state.is_cut {
-            return Err(Error::new(Kind::Cancelled, "Query was cancelled"));
+            return Err(Error::new(ErrorKind::Cancelled, "Query was cancelled"));
         }
         if let Some(earlier) = state.operation.take() {
             earlier.close();

@@ -10,13 +10,13 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::{Notify, mpsc, oneshot};
 
-use super::http::Missed;
-use super::inbox::{Inbox, broken, not_one_message};
-use super::ledger::{Entry, Ledger};
-use super::{CallOptions, Carrier, Channel, Framing};
-use crate::error::{Error, Kind, Result};
-use crate::host::off_runtime;
-use crate::settings::{Address, Settings};
+use super::budget::{ReplyBudget, Reservation};
+use super::frame_reader::{FrameReader, broken, not_one_message};
+use super::http::FailedCall;
+use super::{CallOptions, Channel, Framing, Transport};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::spawn_host_call;
+use crate::settings::{Address, Config};
 use crate::wire::{Scan, Scanner};
 
 const CALLS_PER_WRITE: usize = 256;
@@ -29,11 +29,11 @@ struct Calls {
 
 pub struct Outgoing {
     pub bytes: Vec<u8>,
-    pub due: Due,
+    pub due: PendingReply,
 }
 
 /// A reply that the server owes.
-pub struct Due {
+pub struct PendingReply {
     pub sender: oneshot::Sender<Result<Received>>,
     pub options: CallOptions,
     pub since: Instant,
@@ -42,10 +42,10 @@ pub struct Due {
 pub struct Received {
     pub bytes: Bytes,
     pub service: Duration,
-    pub entry: Option<Entry>,
+    pub reservation: Option<Reservation>,
 }
 
-pub struct Pump {
+pub struct IoTask {
     address: Address,
     reply_limit: usize,
     state: Mutex<State>,
@@ -56,27 +56,27 @@ pub struct Pump {
 }
 
 struct State {
-    due: VecDeque<Due>,
+    due: VecDeque<PendingReply>,
     timeout: Option<Duration>,
     silent_since: Instant,
     last_reply: Instant,
     round_trip: Duration,
-    ending: Option<Error>,
+    close_reason: Option<Error>,
     is_holding_back: bool,
 }
 
-impl Pump {
-    pub fn new(address: &Address, settings: &Settings) -> Self {
+impl IoTask {
+    pub fn new(address: &Address, config: &Config) -> Self {
         Self {
             address: address.clone(),
-            reply_limit: settings.reply_limit(),
+            reply_limit: config.reply_limit(),
             state: Mutex::new(State {
                 due: VecDeque::new(),
-                timeout: settings.network_timeout(),
+                timeout: config.network_timeout(),
                 silent_since: Instant::now(),
                 last_reply: Instant::now(),
                 round_trip: Duration::MAX,
-                ending: None,
+                close_reason: None,
                 is_holding_back: false,
             }),
             changed: Notify::new(),
@@ -86,7 +86,7 @@ impl Pump {
 
     pub async fn run(
         self: Arc<Self>,
-        carrier: Carrier,
+        transport: Transport,
         receiver: mpsc::UnboundedReceiver<Outgoing>,
     ) {
         let mut calls = Calls {
@@ -94,14 +94,14 @@ impl Pump {
             queued: VecDeque::new(),
         };
         // The link keeps the owed replies alive, so after a panic their callers would wait for good.
-        let owing = scopeguard::guard(&self, |pump| pump.fail_owed());
+        let owing = scopeguard::guard(&self, |io_task| io_task.fail_owed());
         let Err(reason) = tokio::select! {
             biased;
             ended = self.watch() => ended,
-            ended = self.carry(carrier, &mut calls) => ended,
+            ended = self.carry(transport, &mut calls) => ended,
         };
         let reason = self.end(reason);
-        if reason.kind != Kind::ConnectionClosed {
+        if reason.kind != ErrorKind::ConnectionClosed {
             log::info!("{reason}");
         }
         drop(owing);
@@ -119,48 +119,48 @@ impl Pump {
         }
     }
 
-    async fn carry(&self, carrier: Carrier, calls: &mut Calls) -> Result<Infallible> {
-        match carrier {
-            Carrier::Stream(Channel { input, output }, framing) => {
-                let inbox = Inbox::new(input, framing.clone(), self.reply_limit);
+    async fn carry(&self, transport: Transport, calls: &mut Calls) -> Result<Infallible> {
+        match transport {
+            Transport::Stream(Channel { input, output }, framing) => {
+                let frame_reader = FrameReader::new(input, framing.clone(), self.reply_limit);
                 // Reading comes first, so that no call is sent into a socket known to be closed.
                 tokio::select! {
                     biased;
-                    ended = self.read(inbox) => ended,
+                    ended = self.read(frame_reader) => ended,
                     ended = self.write(output, framing, calls) => ended,
                 }
             }
-            Carrier::Http(http) => {
-                self.take_turns(calls, |call| http.exchange(call.into(), || self.heard()))
+            Transport::Http(http) => {
+                self.call_in_sequence(calls, |call| http.exchange(call.into(), || self.heard()))
                     .await
             }
-            Carrier::Embedded(server) => {
+            Transport::Embedded(server) => {
                 let exchange = |call: Vec<u8>| {
                     let server = server.clone();
                     async move {
-                        let reply = off_runtime(move || server.answer(&call)).await;
-                        let reply = reply.map_err(|why| Error::new(Kind::Broken, why))?;
+                        let reply = spawn_host_call(move || server.answer(&call)).await;
+                        let reply = reply.map_err(|why| Error::new(ErrorKind::Broken, why))?;
                         if Scanner::message().scan(&reply)? != Scan::Complete(reply.len()) {
                             return Err(not_one_message().into());
                         }
                         Ok(Bytes::from(reply))
                     }
                 };
-                self.take_turns(calls, exchange).await
+                self.call_in_sequence(calls, exchange).await
             }
         }
     }
 
-    async fn take_turns<F>(
+    async fn call_in_sequence<F>(
         &self,
         calls: &mut Calls,
         exchange: impl Fn(Vec<u8>) -> F,
     ) -> Result<Infallible>
     where
-        F: Future<Output = std::result::Result<Bytes, Missed>>,
+        F: Future<Output = std::result::Result<Bytes, FailedCall>>,
     {
-        while let Some(Outgoing { bytes, mut due }) = calls.next_turn().await {
-            let is_unwanted_fetch = due.options.ledger.is_some() && due.sender.is_closed();
+        while let Some(Outgoing { bytes, mut due }) = calls.next_ready().await {
+            let is_unwanted_fetch = due.options.budget.is_some() && due.sender.is_closed();
             if is_unwanted_fetch {
                 continue;
             }
@@ -169,7 +169,7 @@ impl Pump {
             match exchange(bytes).await {
                 Ok(reply) => self.deliver(reply)?,
                 Err(missed) if missed.ends_link => return Err(missed.error),
-                Err(Missed { error, .. }) => {
+                Err(FailedCall { error, .. }) => {
                     let due = self.state.lock().due.pop_front();
                     due.into_iter()
                         .for_each(|due| due.fail(self.located(error.clone())));
@@ -197,8 +197,8 @@ impl Pump {
             }
             if let Framing::Wrapped(client) = &framing {
                 let client = client.clone();
-                let wrapped = off_runtime(move || client.wrap(&payloads.concat())).await;
-                payloads = vec![wrapped.map_err(|why| Error::new(Kind::Broken, why))?];
+                let wrapped = spawn_host_call(move || client.wrap(&payloads.concat())).await;
+                payloads = vec![wrapped.map_err(|why| Error::new(ErrorKind::Broken, why))?];
             }
             for payload in payloads {
                 if !matches!(framing, Framing::None) {
@@ -212,7 +212,7 @@ impl Pump {
         Err(Error::closed())
     }
 
-    fn expect(&self, due: Due) {
+    fn expect(&self, due: PendingReply) {
         let mut state = self.state.lock();
         if state.due.is_empty() {
             state.silent_since = Instant::now();
@@ -226,19 +226,22 @@ impl Pump {
         }
     }
 
-    async fn read(&self, mut inbox: Inbox<impl AsyncRead + Unpin>) -> Result<Infallible> {
+    async fn read(
+        &self,
+        mut frame_reader: FrameReader<impl AsyncRead + Unpin>,
+    ) -> Result<Infallible> {
         loop {
-            self.deliver(inbox.next(|| self.heard()).await?)?;
-            while let Some(ledger) = self.hold_back() {
+            self.deliver(frame_reader.next(|| self.heard()).await?)?;
+            while let Some(budget) = self.hold_back() {
                 tokio::select! {
-                    () = ledger.changed() => {}
+                    () = budget.changed() => {}
                     () = self.asked.notified() => {}
                 }
             }
         }
     }
 
-    fn hold_back(&self) -> Option<Ledger> {
+    fn hold_back(&self) -> Option<ReplyBudget> {
         let mut state = self.state.lock();
         let full = held_back(state.due.iter());
         if std::mem::replace(&mut state.is_holding_back, full.is_some()) {
@@ -262,7 +265,7 @@ impl Pump {
         drop(state);
         // Whoever has lost interest has dropped the receiver.
         let _ = due.sender.send(Ok(Received {
-            entry: due.options.ledger.map(|ledger| ledger.enter(bytes.len())),
+            reservation: due.options.budget.map(|budget| budget.enter(bytes.len())),
             service: now - earliest,
             bytes,
         }));
@@ -272,25 +275,25 @@ impl Pump {
     fn heard(&self) -> usize {
         let mut state = self.state.lock();
         state.silent_since = Instant::now();
-        let ledger = state
+        let budget = state
             .due
             .front()
-            .and_then(|due| due.options.ledger.as_ref());
-        ledger.map_or(0, Ledger::held)
+            .and_then(|due| due.options.budget.as_ref());
+        budget.map_or(0, ReplyBudget::held)
     }
 
     async fn watch(&self) -> Result<Infallible> {
         loop {
-            match self.patience_left()? {
+            match self.time_left()? {
                 None => self.changed.notified().await,
                 Some(left) => drop(tokio::time::timeout(left, self.changed.notified()).await),
             }
         }
     }
 
-    fn patience_left(&self) -> Result<Option<Duration>> {
+    fn time_left(&self) -> Result<Option<Duration>> {
         let state = self.state.lock();
-        if let Some(reason) = &state.ending {
+        if let Some(reason) = &state.close_reason {
             return Err(reason.clone());
         }
         let due = state.due.front().filter(|_| !state.is_holding_back);
@@ -300,40 +303,40 @@ impl Pump {
         let left = (timeout + due.options.held_for).checked_sub(state.silent_since.elapsed());
         left.map(Some).ok_or_else(|| {
             let cause = format!("the server was silent past the network timeout of {timeout:?}");
-            Error::new(Kind::Broken, cause)
+            Error::new(ErrorKind::Broken, cause)
         })
     }
 
     fn located(&self, error: Error) -> Error {
         match error.kind {
-            Kind::Broken | Kind::NeverRan => {
+            ErrorKind::Broken | ErrorKind::NotExecuted => {
                 error.reworded(|why| format!("The connection to {} broke: {why}", self.address))
             }
             _ => error,
         }
     }
 
-    pub fn ending(&self) -> Option<Error> {
-        self.state.lock().ending.clone()
+    pub fn close_reason(&self) -> Option<Error> {
+        self.state.lock().close_reason.clone()
     }
 
     /// Gives the reason that stands, which is the first.
     pub fn end(&self, reason: Error) -> Error {
         let reason = self.located(reason);
-        let first = self.state.lock().ending.get_or_insert(reason).clone();
+        let first = self.state.lock().close_reason.get_or_insert(reason).clone();
         self.changed.notify_one();
         first
     }
 
     fn stopped(&self) -> Error {
-        self.end(Error::new(Kind::Broken, "its task has stopped"))
+        self.end(Error::new(ErrorKind::Broken, "its task has stopped"))
     }
 
     /// The error of a call that was never written.
     pub fn unsent(&self) -> Error {
         match self.stopped() {
-            closed if closed.kind == Kind::ConnectionClosed => closed,
-            reason => reason.into_kind(Kind::NeverRan),
+            closed if closed.kind == ErrorKind::ConnectionClosed => closed,
+            reason => reason.into_kind(ErrorKind::NotExecuted),
         }
     }
 
@@ -358,13 +361,13 @@ impl Calls {
         }
     }
 
-    async fn next_turn(&mut self) -> Option<Outgoing> {
+    async fn next_ready(&mut self) -> Option<Outgoing> {
         let call = self.next().await?;
         self.queued.push_front(call);
-        while let Some(ledger) = held_back(self.queued.iter().map(|call| &call.due)) {
+        while let Some(budget) = held_back(self.queued.iter().map(|call| &call.due)) {
             tokio::select! {
                 call = self.receiver.recv() => self.queued.push_back(call?),
-                () = ledger.changed() => {}
+                () = budget.changed() => {}
             }
         }
         self.queued.pop_front()
@@ -373,16 +376,16 @@ impl Calls {
 
 /// The fetches of a result that holds plenty are left with the server, unless another call waits
 /// behind them.
-fn held_back<'a>(mut calls: impl Iterator<Item = &'a Due>) -> Option<Ledger> {
+fn held_back<'a>(mut calls: impl Iterator<Item = &'a PendingReply>) -> Option<ReplyBudget> {
     let first = calls.next().filter(|first| !first.sender.is_closed())?;
-    let full = first.options.ledger.as_ref().filter(|own| own.is_full())?;
-    let is_its = |due: &Due| due.options.ledger.as_ref().is_some_and(|own| own.is(full));
+    let full = first.options.budget.as_ref().filter(|own| own.is_full())?;
+    let is_its = |due: &PendingReply| due.options.budget.as_ref().is_some_and(|own| own.is(full));
     calls
         .all(|due| due.sender.is_closed() || is_its(due))
         .then(|| full.clone())
 }
 
-impl Due {
+impl PendingReply {
     fn fail(self, error: Error) {
         let _ = self.sender.send(Err(error));
     }
@@ -417,15 +420,15 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_of_the_task_fails_the_call_that_waits() {
-        let settings = Settings::resolve("jdbc:hive2://h:1", &[]).unwrap();
-        let pump = Arc::new(Pump::new(&settings.hosts[0], &settings));
+        let config = Config::resolve("jdbc:hive2://h:1", &[]).unwrap();
+        let io_task = Arc::new(IoTask::new(&config.hosts[0], &config));
         let (silent, _other_end) = tokio::io::duplex(1);
         let channel = Channel {
             input: tokio::io::BufReader::new(Box::new(silent)),
             output: Box::new(Panicking),
         };
         let ((queue, calls), (sender, mut reply)) = (mpsc::unbounded_channel(), oneshot::channel());
-        let due = Due {
+        let due = PendingReply {
             sender,
             options: CallOptions::default(),
             since: Instant::now(),
@@ -439,15 +442,15 @@ mod tests {
                 .is_ok()
         );
 
-        let running = pump
+        let running = io_task
             .clone()
-            .run(Carrier::Stream(channel, Framing::None), calls);
+            .run(Transport::Stream(channel, Framing::None), calls);
         assert!(tokio::spawn(running).await.unwrap_err().is_panic());
         let error = reply.try_recv().unwrap().err().unwrap();
         assert_eq!(
             error.message,
             "The connection to h:1 broke: its task has stopped"
         );
-        assert_eq!(pump.ending().unwrap().kind, Kind::Broken);
+        assert_eq!(io_task.close_reason().unwrap().kind, ErrorKind::Broken);
     }
 }
