@@ -16,7 +16,7 @@
   <description>What the tests, the demo and the benchmark share</description>
 
   <modules>
-    <module>tether</module>
+    <module>watchdog</module>
     <module>servers</module>
     <module>fixtures</module>
   </modules>

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 
 use crate::batch::{Column, Layout, Slice};
-use crate::policy::{Attempts, Journal, Rules};
+use crate::failover::Journal;
+use crate::impala::{Attempts, Rules};
 use crate::settings::Config;
 use crate::sql::{self, Dialect, ParsedSql, Syntax, Value};
 use crate::wire::{self, Call, Scan, Scanner};
@@ -51,7 +52,7 @@ pub fn frames(stream: &[u8]) {
 
 pub fn url(rest: &str) {
     for prefix in ["jdbc:hive2://", "jdbc:impala://"] {
-        if let Ok(config) = Config::resolve(&format!("{prefix}{rest}"), &[]) {
+        if let Ok(config) = Config::parse(&format!("{prefix}{rest}"), &[]) {
             assert!(config.shown_url.starts_with(prefix));
             drop((
                 config.shown(),
@@ -109,17 +110,17 @@ pub fn sql(text: &str) {
 }
 
 pub fn complex(text: &[u8]) {
-    use crate::complex::Shape;
+    use gs_decode::complex::Shape;
     crate::temporal::DateTime::parse_with_time_alone(text);
     crate::temporal::year_month(text);
     crate::temporal::day_time(text);
     for kind in [Shape::List, Shape::Map] {
-        drop([true, false].map(|escapes| crate::complex::parse(text, kind, escapes)));
+        drop([true, false].map(|escapes| gs_decode::complex::parse(text, kind, escapes)));
     }
 }
 
 pub fn profile(text: &str) {
-    drop(crate::lookup::query_status(text));
+    drop(crate::impala::query_status(text));
     let rules = Rules {
         texts: vec!["memory".to_owned()],
         multiple: 2,

@@ -1,18 +1,28 @@
 //! A client for HiveServer2, Impala, Spark Thrift Server and Kyuubi.
 //!
-//! Each layer uses only those declared above it. The first group does no I/O.
+//! A [`Config`] is read from a JDBC URL, the [`Client`] opens a [`Connection`] with it, and each
+//! execution there is a [`Statement`], whose [`Rows`] hold [`Value`]s. Calls start their work on
+//! threads that all connections share, and callers wait for it as long as they choose.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/query.rs")]
+//! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
-pub use gs_decode::{batch, complex, error, temporal, wire};
+// Each layer uses only those declared above it. Down to `host`, none does I/O.
+use gs_decode::{batch, error, temporal, wire};
 
-pub mod settings;
+mod settings;
 
-pub mod sql;
+mod sql;
 
-pub mod catalog;
+mod catalog;
 
-pub mod policy;
+mod policy;
+
+mod warnings;
 
 pub mod host;
 
@@ -20,18 +30,50 @@ mod process;
 
 mod runtime;
 
+mod task;
+
 mod transport;
 
 mod session;
 
-mod lookup;
+mod impala;
 
-pub mod connection;
+mod failover;
+
+mod statement;
+
+mod connection;
+
+mod client;
 
 #[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
 pub mod fuzz;
 
-pub use error::{Error, Result};
+pub use batch::{Column, ColumnKind};
+pub use catalog::{MetadataRequest, NameFilter, TypeCodes};
+pub use client::Client;
+pub use connection::Connection;
+pub use error::{Error, ErrorKind, RemoteException, RemoteFrame, Result};
+pub use session::{Feature, InfoValue, ServerInfo};
+pub use settings::{ConfFile, Config, PropertyInfo};
+pub use sql::{FunctionGroup, Value};
+pub use statement::{Batch, BatchCount, Options, Outcome, Parameters, Rows, Statement};
+pub use task::BlockingTask;
+pub use transport::ConnectStep;
+
+/// Rows as flat arrays, for a front end that reads them in place.
+pub mod slices {
+    pub use crate::batch::{Layout, Slice};
+    pub use crate::statement::Next;
+}
+
+/// Text that needs no connection: a cell's to parse, and SQL to write.
+pub mod text {
+    pub use gs_decode::{complex, temporal};
+
+    pub use crate::sql::{MAX_STATEMENT_BYTES, quote, quote_name_for_any};
+}
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -20,11 +20,12 @@ impl<T> PerProcess<T> {
         Self(OnceBox::new())
     }
 
-    pub fn get(&self, make: impl Fn() -> T) -> &T {
-        let (process, mut slot) = (std::process::id(), self);
+    /// `make` is given the parent's value, if there is one.
+    pub fn get(&self, make: impl Fn(Option<&T>) -> T) -> &T {
+        let (process, mut slot, mut parent) = (std::process::id(), self, None);
         loop {
             let generation = slot.0.get_or_init(|| {
-                let (value, child) = (make(), Self::new());
+                let (value, child) = (make(parent), Self::new());
                 Box::new(Generation {
                     process,
                     value,
@@ -35,7 +36,7 @@ impl<T> PerProcess<T> {
             if generation.process == process && generation.child.0.get().is_none() {
                 return &generation.value;
             }
-            slot = &generation.child;
+            (slot, parent) = (&generation.child, Some(&generation.value));
         }
     }
 }

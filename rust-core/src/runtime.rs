@@ -9,7 +9,6 @@ use parking_lot::Mutex;
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::process::PerProcess;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_WORKERS: usize = 8;
@@ -17,36 +16,37 @@ const MAX_BLOCKING_THREADS: usize = 64;
 
 struct Shared {
     runtime: Runtime,
-    leases: usize,
-    /// Counts every lease ever given, so that a timer can tell whether one came while it slept.
+    guards: usize,
+    /// Counts every guard ever given, so that a timer can tell whether one came while it slept.
     granted: u64,
 }
 
-fn shared() -> &'static Mutex<Option<Shared>> {
-    static SHARED: PerProcess<Mutex<Option<Shared>>> = PerProcess::new();
-    SHARED.get(Mutex::default)
-}
+/// It has threads only while there are guards.
+#[derive(Default)]
+pub struct SharedRuntime(Mutex<Option<Shared>>);
 
 /// Keeps the runtime alive.
 pub struct RuntimeGuard {
+    owner: &'static SharedRuntime,
     handle: Handle,
     process: u32,
 }
 
 impl RuntimeGuard {
-    pub fn acquire() -> Result<Self> {
-        let mut slot = shared().lock();
+    pub fn acquire(owner: &'static SharedRuntime) -> Result<Self> {
+        let mut slot = owner.0.lock();
         let shared = match &mut *slot {
             Some(shared) => shared,
             empty => empty.insert(Shared {
                 runtime: start()?,
-                leases: 0,
+                guards: 0,
                 granted: 0,
             }),
         };
-        shared.leases += 1;
+        shared.guards += 1;
         shared.granted += 1;
         Ok(Self {
+            owner,
             handle: shared.runtime.handle().clone(),
             process: std::process::id(),
         })
@@ -67,19 +67,19 @@ impl Drop for RuntimeGuard {
         let Ok(handle) = self.handle() else {
             return;
         };
-        let idle_since = shared().lock().as_mut().and_then(|shared| {
-            shared.leases -= 1;
-            (shared.leases == 0).then_some(shared.granted)
+        let idle_since = self.owner.0.lock().as_mut().and_then(|shared| {
+            shared.guards -= 1;
+            (shared.guards == 0).then_some(shared.granted)
         });
         if let Some(granted) = idle_since {
-            handle.spawn(stop_if_still_idle(granted));
+            handle.spawn(stop_if_still_idle(self.owner, granted));
         }
     }
 }
 
-async fn stop_if_still_idle(granted: u64) {
+async fn stop_if_still_idle(owner: &'static SharedRuntime, granted: u64) {
     tokio::time::sleep(LINGER).await;
-    let idle = shared().lock().take_if(|shared| shared.granted == granted);
+    let idle = owner.0.lock().take_if(|shared| shared.granted == granted);
     if let Some(shared) = idle {
         shared.runtime.shutdown_background();
     }
@@ -93,6 +93,12 @@ pub async fn in_own_task<T: Send + 'static>(
     let _stops = scopeguard::guard(task.abort_handle(), |task| task.abort());
     task.await
         .map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))?
+}
+
+/// Long work would hold up the other connections on this thread.
+pub async fn off_worker<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
 }
 
 /// Long work first hands this thread's other tasks to another: they are other connections'.

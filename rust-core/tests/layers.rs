@@ -1,7 +1,8 @@
-//! `lib.rs` declares the layers in order, and each may name only those before it.
+//! `lib.rs` declares the layers in order, and each may name only those before it. Within a
+//! layer, no two files import each other.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Each path that a file, or any file in a folder, takes from the crate's root: its first name.
 fn roots_named_in(path: &Path, depth: usize) -> Vec<(String, String)> {
@@ -51,4 +52,103 @@ fn check(folder: &str, known_layer: &str) {
         backwards.extend(named.into_iter().filter(is_later));
     }
     assert_eq!(backwards, []);
+}
+
+fn source_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                source_files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
+}
+
+fn code_of(file: &Path) -> String {
+    let text = fs::read_to_string(file).unwrap();
+    text.split("mod tests {")
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
+/// The files of its folder that `file` names in a `use`, by their own names or their items'.
+fn siblings_used_by(file: &Path, siblings: &[PathBuf]) -> Vec<PathBuf> {
+    let code = code_of(file);
+    let paths = code
+        .split("\nuse ")
+        .skip(1)
+        .filter_map(|rest| rest.split(';').next());
+    // What a folder's own file takes from the others has no `super`.
+    let is_root = file.ends_with("mod.rs") || file.ends_with("lib.rs");
+    let own = paths.filter_map(|path| {
+        if is_root {
+            Some(path)
+        } else {
+            path.strip_prefix("super::")
+        }
+    });
+    let names: Vec<_> = own
+        .flat_map(|path| match path.split_once("::") {
+            Some((module, _)) if !path.starts_with('{') => vec![module],
+            _ => words(path).collect(),
+        })
+        .collect();
+    let is_named = |sibling: &&PathBuf| {
+        let code = code_of(sibling);
+        let items = code
+            .lines()
+            .filter(|line| !line.starts_with([' ', '/']))
+            .filter_map(|line| {
+                let mut rest = words(line).skip_while(|word| {
+                    !["struct", "enum", "fn", "const", "type", "trait"].contains(word)
+                });
+                rest.nth(1)
+            });
+        let stem = sibling.file_stem().unwrap().to_str();
+        items.chain(stem).any(|item| names.contains(&item))
+    };
+    siblings
+        .iter()
+        .filter(|sibling| *sibling != file)
+        .filter(is_named)
+        .cloned()
+        .collect()
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut files = [
+        source_files(&root.join("src")),
+        source_files(&root.join("decode/src")),
+    ]
+    .concat();
+    files.retain(|file| !file.ends_with("tests.rs"));
+    let uses = |file: &PathBuf| {
+        let siblings = Vec::from_iter(
+            files
+                .iter()
+                .filter(|other| other.parent() == file.parent())
+                .cloned(),
+        );
+        let used = siblings_used_by(file, &siblings).into_iter();
+        used.map(|used| (file.clone(), used)).collect::<Vec<_>>()
+    };
+    let edges: Vec<_> = files.iter().flat_map(uses).collect();
+    assert!(edges.len() > files.len(), "{edges:?}");
+    let mutual = edges
+        .iter()
+        .filter(|(a, b)| a < b && edges.contains(&(b.clone(), a.clone())));
+    assert_eq!(Vec::from_iter(mutual), [] as [&(PathBuf, PathBuf); 0]);
 }

@@ -2,7 +2,11 @@
 
 use std::alloc::System;
 
-use gs_core::policy::{Learner, QueryKey};
+use learner::{Learner, QueryKey};
+
+// The core keeps it private.
+#[path = "../src/impala/learner.rs"]
+mod learner;
 
 #[global_allocator]
 static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);

@@ -25,7 +25,7 @@
   <dependencies>
     <dependency>
       <groupId>com.gridsum</groupId>
-      <artifactId>gs-jdbc-tether</artifactId>
+      <artifactId>gs-jdbc-watchdog</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -172,6 +172,18 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <!-- By this the core's tests start their servers. -->
+            <id>fixtures-classpath</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/fixtures.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
             <phase>process-test-classes</phase>
             <goals>
               <goal>copy</goal>

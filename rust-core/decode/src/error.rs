@@ -1,4 +1,4 @@
-//! The one error type, and what it becomes in JDBC.
+//! The one error type.
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -51,20 +51,6 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// The `SQLException` subclass to raise. The numbers cross the bridge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Plain = 0,
-    Syntax = 1,
-    Data = 2,
-    Integrity = 3,
-    Authorization = 4,
-    Unsupported = 5,
-    Timeout = 6,
-    TransientConnection = 7,
-    NonTransientConnection = 8,
-}
-
 /// One exception of the server's stack trace.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RemoteException {
@@ -106,6 +92,14 @@ impl Error {
         Self::new(ErrorKind::ConnectionClosed, "The connection is closed")
     }
 
+    pub fn config(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Config, message)
+    }
+
+    pub fn unreachable(why: impl std::fmt::Display) -> Self {
+        Self::new(ErrorKind::Unreachable, why.to_string())
+    }
+
     pub fn malformed(what: impl std::fmt::Display) -> Self {
         Self::new(
             ErrorKind::Malformed,
@@ -126,23 +120,6 @@ impl Error {
         Self {
             message: reword(&self.message),
             ..self
-        }
-    }
-
-    pub fn class(&self) -> Class {
-        match self.kind {
-            ErrorKind::TimedOut | ErrorKind::LoginTimedOut => Class::Timeout,
-            ErrorKind::Unreachable | ErrorKind::ReadInterrupted => Class::TransientConnection,
-            _ => match self.sql_state.get(..2) {
-                // Hive reports a failed task as 08S01, though nothing is wrong with the connection.
-                Some("08") if self.kind != ErrorKind::Server => Class::NonTransientConnection,
-                Some("0A") => Class::Unsupported,
-                Some("22") => Class::Data,
-                Some("23") => Class::Integrity,
-                Some("28") => Class::Authorization,
-                Some("42") => Class::Syntax,
-                _ => Class::Plain,
-            },
         }
     }
 }

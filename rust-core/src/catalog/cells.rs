@@ -2,7 +2,9 @@
 
 use bytes::Bytes;
 
-use crate::wire::{Values, WireColumn};
+use crate::batch::{Column, ColumnKind};
+use crate::sql::Value;
+use crate::wire::{RowSet, Values, WireColumn};
 
 /// The numbers are the protocol's type ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +116,29 @@ pub fn write<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, kind: CellType) 
     WireColumn {
         values,
         nulls: nulls.into(),
+    }
+}
+
+/// Rows of texts, whole numbers and booleans, as a server would send them. Any other value is NULL.
+pub fn constant_rows(columns: &[Column], rows: &[Vec<Value>]) -> RowSet {
+    let column = |(at, column): (usize, &Column)| {
+        let cell = |row: &Vec<Value>| match row.get(at) {
+            Some(Value::Text(text)) => text.as_str().into(),
+            Some(Value::Integer(number) | Value::Long(number)) => Cell::Number(*number),
+            Some(Value::Boolean(flag)) => Cell::Number((*flag).into()),
+            _ => Cell::Null,
+        };
+        let kind = match column.kind {
+            ColumnKind::Boolean => CellType::Boolean,
+            ColumnKind::SmallInt => CellType::Short,
+            ColumnKind::Int => CellType::Int,
+            ColumnKind::BigInt => CellType::Long,
+            _ => CellType::Text,
+        };
+        write(Vec::from_iter(rows.iter().map(cell)).iter(), kind)
+    };
+    RowSet {
+        columns: columns.iter().enumerate().map(column).collect(),
     }
 }
 

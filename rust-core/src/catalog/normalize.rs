@@ -9,9 +9,16 @@ const KEY_NO_ACTION: i32 = 3;
 const KEY_NOT_DEFERRABLE: i32 = 7;
 const NULLABLE_UNKNOWN: i32 = 2;
 
-/// `java.sql.Types.OTHER`.
-const OTHER_TYPE: i32 = 1111;
 const MAX_DECIMAL_DIGITS: i32 = 38;
+
+/// The number by which a front end knows a column's type, for a listing's `DATA_TYPE`.
+pub type TypeCodes = fn(&Column) -> i32;
+
+fn set_type_code(row: &mut Row, column: &Column, codes: Option<TypeCodes>) {
+    if let Some(code_of) = codes {
+        row.set("DATA_TYPE", code_of(column));
+    }
+}
 
 /// JDBC's name for a column that a server may misname.
 pub fn label(sent: &str) -> &str {
@@ -23,7 +30,7 @@ pub fn label(sent: &str) -> &str {
     }
 }
 
-pub fn row(row: &mut Row, source: Source, capabilities: Capabilities) {
+pub fn row(row: &mut Row, source: Source, capabilities: Capabilities, codes: Option<TypeCodes>) {
     // For "none", servers send NULL, an empty text or the metastore's own name.
     for (label, cell) in row.labels.iter().zip(row.cells.iter_mut()) {
         let is_catalog = label.ends_with("_CAT") || label.ends_with("_CATALOG");
@@ -33,7 +40,7 @@ pub fn row(row: &mut Row, source: Source, capabilities: Capabilities) {
         }
     }
     match source {
-        Source::Columns => column(row),
+        Source::Columns => column(row, codes),
         Source::Tables if row.get("TABLE_TYPE").text() == "BASE TABLE" => {
             row.set("TABLE_TYPE", "TABLE")
         }
@@ -44,12 +51,12 @@ pub fn row(row: &mut Row, source: Source, capabilities: Capabilities) {
     }
 }
 
-fn column(row: &mut Row) {
+fn column(row: &mut Row, codes: Option<TypeCodes>) {
     let lacks = |label| *row.get(label) == Cell::Null;
     if lacks("DATA_TYPE") && lacks("NULLABLE") && !lacks("IS_NULLABLE") {
-        standard_column(row);
+        standard_column(row, codes);
     } else {
-        column_type(row);
+        column_type(row, codes);
     }
     row.set_if_null("NULLABLE", NULLABLE_UNKNOWN);
     let is_nullable = match row.get("NULLABLE").number() {
@@ -63,7 +70,7 @@ fn column(row: &mut Row) {
 }
 
 /// A row of `information_schema`, which names a type as its database does and gives it no number.
-fn standard_column(row: &mut Row) {
+fn standard_column(row: &mut Row, codes: Option<TypeCodes>) {
     let name = row.get("TYPE_NAME").text().to_ascii_lowercase();
     let known = Column::of_type_name(match name.as_str() {
         "integer" | "mediumint" => "int",
@@ -76,9 +83,10 @@ fn standard_column(row: &mut Row) {
         "datetime" | "timestamp without time zone" | "timestamp with time zone" => "timestamp",
         name => name,
     });
-    row.set(
-        "DATA_TYPE",
-        known.map_or(OTHER_TYPE, |known| known.jdbc_type),
+    set_type_code(
+        row,
+        &known.unwrap_or_else(|| Column::of_type("", None)),
+        codes,
     );
     let length = row.get("BUFFER_LENGTH").clone();
     row.set_if_null("COLUMN_SIZE", length);
@@ -93,7 +101,7 @@ fn standard_column(row: &mut Row) {
 /// Spark leaves the parameters in the name, and gives sizes in bytes. The type and size become
 /// those that a query of the column reports. A complex type keeps its name, which alone tells its
 /// elements.
-fn column_type(row: &mut Row) {
+fn column_type(row: &mut Row, codes: Option<TypeCodes>) {
     let declared = row.get("TYPE_NAME").text().to_ascii_uppercase();
     let (name, parameters) = declared.split_once('(').unwrap_or((&declared, ""));
     let Some(known) = Column::of_type_name(name.trim()) else {
@@ -104,7 +112,7 @@ fn column_type(row: &mut Row) {
         .map(|p| p.trim().parse::<i32>().ok());
     let (size, scale) = (parameters.next().flatten(), parameters.next().flatten());
     row.set("TYPE_NAME", name.trim());
-    row.set("DATA_TYPE", known.jdbc_type);
+    set_type_code(row, &known, codes);
     match size {
         Some(size) => row.set("COLUMN_SIZE", size),
         None if create_parameters(&known).is_some() => {}

@@ -1,10 +1,10 @@
-//! One call of a `DatabaseMetaData` method: which rows it wants, and what to ask a server for.
+//! One request on one server: which rows it wants, and what to ask the server for.
 
-use super::Capabilities;
+use super::capabilities::Capabilities;
 use super::cells::Row;
-use super::listings::{Argument, Listing, Source};
+use super::listings::{self, Listing, Source};
 use super::pattern::Pattern;
-use crate::error::{Error, ErrorKind, Result};
+use super::request::{MetadataRequest, NameFilter};
 
 #[derive(Clone)]
 pub struct MetadataQuery {
@@ -33,60 +33,88 @@ pub struct TableName {
 }
 
 impl MetadataQuery {
-    /// `arguments` are the method's texts, in its order; an absent one narrows nothing.
-    pub fn new(
-        method: &str,
-        arguments: &[Option<String>],
-        capabilities: Capabilities,
-    ) -> Result<Self> {
-        let unknown = || Error::new(ErrorKind::Internal, format!("{method} is not a listing"));
-        let listing = Listing::of(method).ok_or_else(unknown)?;
-        let mut query = Self {
+    pub fn new(request: &MetadataRequest, capabilities: Capabilities) -> Self {
+        use MetadataRequest as Request;
+        let of = |listing| Self {
             listing,
             capabilities,
             catalog: None,
             filters: Vec::new(),
         };
-        for (at, (argument, given)) in listing.arguments.iter().zip(arguments).enumerate() {
-            let given = std::slice::from_ref(given);
-            match *argument {
-                Argument::Catalog => query.narrow_to_catalog(given[0].as_deref()),
-                Argument::Like(column) => query.narrow(column, given, like),
-                Argument::Search(column) => query.narrow(column, given, search),
-                Argument::Named(column) => query.narrow(column, given, named),
-                Argument::TableTypes => query.narrow("TABLE_TYPE", &arguments[at..], table_type),
+        const TABLE: [&str; 2] = ["TABLE_SCHEM", "TABLE_NAME"];
+        const PARENT: [&str; 2] = ["PKTABLE_SCHEM", "PKTABLE_NAME"];
+        const CHILD: [&str; 2] = ["FKTABLE_SCHEM", "FKTABLE_NAME"];
+        match request {
+            Request::Catalogs => of(&listings::CATALOGS),
+            Request::TableTypes => of(&listings::TABLE_TYPES),
+            Request::TypeInfo => of(&listings::TYPE_INFO),
+            Request::Schemas(names) => of(&listings::SCHEMAS).in_catalog(names).with(
+                "TABLE_SCHEM",
+                names.schema.as_slice(),
+                search,
+            ),
+            Request::Tables(names, types) => of(&listings::TABLES)
+                .with_names(TABLE, names, search)
+                .with("TABLE_TYPE", types, table_type),
+            Request::Columns(names, column) => of(&listings::COLUMNS)
+                .with_names(TABLE, names, search)
+                .with("COLUMN_NAME", column.as_slice(), search),
+            Request::Functions(names) => of(&listings::FUNCTIONS)
+                .in_catalog(names)
+                .with("FUNCTION_SCHEM", names.schema.as_slice(), search)
+                .with("FUNCTION_NAME", names.name.as_slice(), like),
+            Request::PrimaryKeys(table) => {
+                of(&listings::PRIMARY_KEYS).with_names(TABLE, table, named)
             }
+            Request::ImportedKeys(child) => {
+                of(&listings::KEYS_BY_PARENT).with_names(CHILD, child, named)
+            }
+            Request::ExportedKeys(parent) => {
+                of(&listings::KEYS_BY_CHILD).with_names(PARENT, parent, named)
+            }
+            Request::CrossReference(parent, child) => of(&listings::KEYS_BY_CHILD)
+                .with_names(PARENT, parent, named)
+                .with_names(CHILD, child, named),
         }
-        Ok(query)
+    }
+
+    fn with_names(
+        self,
+        [schema, name]: [&'static str; 2],
+        names: &NameFilter,
+        read: fn(&str) -> Vec<Pattern>,
+    ) -> Self {
+        self.in_catalog(names)
+            .with(schema, names.schema.as_slice(), read)
+            .with(name, names.name.as_slice(), read)
     }
 
     /// `Connection.getCatalog` gives an empty name, and tools pass `%` though this is no pattern.
     /// Where there are no catalogs they pass the database's name, which the servers ignore.
-    fn narrow_to_catalog(&mut self, name: Option<&str>) {
-        if let Some(name) =
-            name.filter(|name| self.capabilities.has_catalogs && !matches!(*name, "" | "%"))
-        {
-            self.catalog = Some(name.to_owned());
-        }
+    fn in_catalog(mut self, names: &NameFilter) -> Self {
+        let is_meant =
+            |name: &String| self.capabilities.has_catalogs && !matches!(&**name, "" | "%");
+        self.catalog = names.catalog.clone().filter(is_meant).or(self.catalog);
+        self
     }
 
-    fn narrow(
-        &mut self,
+    fn with(
+        mut self,
         column: &'static str,
-        given: &[Option<String>],
+        texts: &[String],
         read: fn(&str) -> Vec<Pattern>,
-    ) {
-        let texts: Vec<String> = given.iter().flatten().cloned().collect();
+    ) -> Self {
         // The servers take an empty schema for any, though JDBC takes it for none.
         let is_any_schema = column.ends_with("_SCHEM") && texts == [""];
         if !texts.is_empty() && !is_any_schema {
             let any_of = texts.iter().flat_map(|text| read(text)).collect();
             self.filters.push(Filter {
                 column,
-                texts,
+                texts: texts.to_vec(),
                 any_of,
             });
         }
+        self
     }
 
     /// For a server that takes an empty name for any.
@@ -136,12 +164,15 @@ impl MetadataQuery {
     }
 
     /// The tables of this name, in any schema.
-    pub fn tables_named(&self, name: &str) -> Result<Self> {
-        let mut tables = Self::new("getTables", &[], self.capabilities)?;
-        tables.catalog.clone_from(&self.catalog);
+    pub fn tables_named(&self, name: &str) -> Self {
+        let (listing, filters) = (&listings::TABLES, Vec::new());
         let escaped = name.chars().flat_map(|c| ['\\', c]).collect();
-        tables.narrow("TABLE_NAME", &[Some(escaped)], like);
-        Ok(tables)
+        Self {
+            listing,
+            filters,
+            ..self.clone()
+        }
+        .with("TABLE_NAME", &[escaped], like)
     }
 
     fn filter(&self, column: &str) -> Option<&Filter> {

@@ -1,7 +1,7 @@
 //! Gathers a server's rows into JDBC's columns and order.
 
 use super::cells::{self, Cell, CellType, Row, position};
-use super::{MetadataQuery, Source, normalize};
+use super::{MetadataQuery, Source, TypeCodes, normalize};
 use crate::batch::{Column, Layout};
 use crate::error::{Error, ErrorKind, Result};
 use crate::wire::RowSet;
@@ -18,26 +18,18 @@ pub struct MetadataRows {
     limit: usize,
     /// Seen in the rows, not assumed of a server: Spark's versions differ in it.
     counts_from_zero: bool,
+    type_codes: Option<TypeCodes>,
 }
 
 impl MetadataRows {
-    pub fn to(query: &MetadataQuery, limit: usize) -> Self {
+    pub fn to(query: &MetadataQuery, limit: usize, type_codes: Option<TypeCodes>) -> Self {
         let (labels, types) = query.listing.columns().unzip();
-        let mut rows = Vec::new();
-        if query.source() == Source::ClientInfo {
-            let about = "The name of the application, for the server's logs";
-            rows.push(vec![
-                "ApplicationName".into(),
-                i32::MAX.into(),
-                Cell::Null,
-                about.into(),
-            ]);
-        }
         Self {
             query: query.clone(),
             labels,
             types,
-            rows,
+            rows: Vec::new(),
+            type_codes,
             held: 0,
             limit,
             counts_from_zero: false,
@@ -103,7 +95,7 @@ impl MetadataRows {
             labels: &self.labels,
             cells: &mut cells,
         };
-        normalize::row(&mut row, source, self.query.capabilities);
+        normalize::row(&mut row, source, self.query.capabilities, self.type_codes);
         self.counts_from_zero |=
             source == Source::Columns && row.get("ORDINAL_POSITION").number() == Some(0);
         self.query.wants(&row).then_some(cells)

@@ -24,13 +24,34 @@ const KYUUBI: Capabilities = Capabilities {
 
 /// `-` is an absent argument.
 fn ask(method: &str, arguments: &[&str], capabilities: Capabilities) -> MetadataQuery {
-    let given = |text: &&str| (*text != "-").then(|| (*text).to_owned());
-    MetadataQuery::new(
-        method,
-        &Vec::from_iter(arguments.iter().map(given)),
-        capabilities,
-    )
-    .unwrap()
+    let text = |at: usize| {
+        arguments
+            .get(at)
+            .filter(|text| **text != "-")
+            .map(|text| (*text).to_owned())
+    };
+    let names = |at| NameFilter {
+        catalog: text(at),
+        schema: text(at + 1),
+        name: text(at + 2),
+    };
+    let request = match method {
+        "getCatalogs" => MetadataRequest::Catalogs,
+        "getTableTypes" => MetadataRequest::TableTypes,
+        "getTypeInfo" => MetadataRequest::TypeInfo,
+        "getSchemas" => MetadataRequest::Schemas(names(0)),
+        "getTables" => {
+            MetadataRequest::Tables(names(0), (3..arguments.len()).filter_map(text).collect())
+        }
+        "getColumns" => MetadataRequest::Columns(names(0), text(3)),
+        "getFunctions" => MetadataRequest::Functions(names(0)),
+        "getPrimaryKeys" => MetadataRequest::PrimaryKeys(names(0)),
+        "getImportedKeys" => MetadataRequest::ImportedKeys(names(0)),
+        "getExportedKeys" => MetadataRequest::ExportedKeys(names(0)),
+        "getCrossReference" => MetadataRequest::CrossReference(names(0), names(3)),
+        other => panic!("{other}"),
+    };
+    MetadataQuery::new(&request, capabilities)
 }
 
 /// The `shown` columns of the answer, when a server sends these lines: labels, then rows, with `|`
@@ -47,7 +68,7 @@ fn answer(query: &MetadataQuery, sent: &[&str], shown: &str) -> Vec<String> {
             .collect();
         cells::write(cells.iter(), CellType::Text)
     };
-    let mut answer = MetadataRows::to(query, usize::MAX);
+    let mut answer = MetadataRows::to(query, usize::MAX, None);
     answer
         .add(
             &described,
@@ -148,7 +169,7 @@ fn a_server_is_asked_for_little_more_than_is_wanted() {
     assert_eq!(asked("a|b", KYUUBI).table_pattern(), None);
     assert_eq!(asked("t", HIVE).catalog, None);
     assert_eq!(asked("t", KYUUBI).catalog.unwrap(), "db");
-    let namesakes = asked("t", HIVE).tables_named("a|b").unwrap();
+    let namesakes = asked("t", HIVE).tables_named("a|b");
     assert_eq!(namesakes.table_pattern().unwrap(), "a%b");
 }
 
@@ -242,7 +263,7 @@ fn a_listing_that_never_ends_meets_the_limit() {
         let columns = vec![cells::write(cells.iter(), CellType::Text)];
         let (set, mut answer) = (
             RowSet { columns },
-            MetadataRows::to(&ask("getTableTypes", &[], HIVE), 10_000),
+            MetadataRows::to(&ask("getTableTypes", &[], HIVE), 10_000, None),
         );
         let refusal = |taken| Some((taken, answer.add(&described, &set).err()?.sql_state));
         (0..1000).find_map(refusal).unwrap()

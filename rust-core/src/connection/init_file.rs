@@ -3,35 +3,33 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::run::ExecutionContext;
 use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Key;
 use crate::sql::{ParsedSql, split_script};
+use crate::statement::{ExecutionContext, execute};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
-impl ExecutionContext {
-    pub(super) async fn run_init_file(&self) -> Result<()> {
-        let Some(path) = self.connection.config().text(Key::InitFile) else {
-            return Ok(());
-        };
-        let refused = |why: String| Error::new(ErrorKind::Config, format!("initFile {path} {why}"));
-        let reading = tokio::task::spawn_blocking({
-            let path = path.clone();
-            move || read_script(&path)
-        });
-        let script = reading.await.unwrap_or_else(|cause| Err(cause.into()));
-        let script = script.map_err(|cause| refused(format!("cannot be read: {cause}")))?;
-        let dialect = self.connection.server()?.dialect();
-        let statements = split_script(&script, dialect)
-            .map_err(|line| refused(format!("is not SQL at line {line}; none of it was sent")))?;
-        for (number, sql) in (1..).zip(statements) {
-            let failed = |why: &str| format!("Statement {number} of initFile {path} failed: {why}");
-            let ran = self.perform(&ParsedSql::parse(&sql, dialect)?).await;
-            ran.map_err(|error| error.reworded(failed))?;
-        }
-        Ok(())
+pub(super) async fn run_init_file(context: &ExecutionContext) -> Result<()> {
+    let Some(path) = context.sessions().config().text(Key::InitFile) else {
+        return Ok(());
+    };
+    let refused = |why: String| Error::new(ErrorKind::Config, format!("initFile {path} {why}"));
+    let reading = tokio::task::spawn_blocking({
+        let path = path.clone();
+        move || read_script(&path)
+    });
+    let script = reading.await.unwrap_or_else(|cause| Err(cause.into()));
+    let script = script.map_err(|cause| refused(format!("cannot be read: {cause}")))?;
+    let dialect = context.sessions().dialect()?;
+    let statements = split_script(&script, dialect)
+        .map_err(|line| refused(format!("is not SQL at line {line}; none of it was sent")))?;
+    for (number, sql) in (1..).zip(statements) {
+        let failed = |why: &str| format!("Statement {number} of initFile {path} failed: {why}");
+        let ran = execute(context, &ParsedSql::parse(&sql, dialect)?).await;
+        ran.map_err(|error| error.reworded(failed))?;
     }
+    Ok(())
 }
 
 fn read_script(path: &str) -> io::Result<String> {

@@ -1,43 +1,52 @@
-//! Delegation tokens, which a server issues to a client that has signed in with Kerberos.
+//! The calls that issue, renew and cancel delegation tokens.
 
 use std::sync::Arc;
 
-use super::{BlockingTask, Connection};
 use crate::error::{Error, Result};
-use crate::wire::{CancelDelegationToken, GetDelegationToken, RenewDelegationToken};
+use crate::statement::Shared;
+use crate::wire::{
+    Call, CancelDelegationToken, GetDelegationToken, RenewDelegationToken, Reply, SessionHandle,
+};
 
-impl Connection {
-    pub fn delegation_token(
-        self: &Arc<Self>,
-        owner: String,
-        renewer: String,
-    ) -> BlockingTask<String> {
-        self.job(|this| async move {
-            let (session, _) = this.live_session().await?;
-            let request = GetDelegationToken {
-                session: session.handle.clone(),
-                owner,
-                renewer,
-            };
-            session
-                .ask(&request)
-                .await?
-                .text
-                .ok_or_else(|| Error::malformed("it holds no token"))
+pub async fn issue(shared: Arc<Shared>, owner: String, renewer: String) -> Result<String> {
+    let (live, _) = shared.sessions.live().await?;
+    let session = live.handle.clone();
+    let reply = live
+        .ask(&GetDelegationToken {
+            session,
+            owner,
+            renewer,
         })
-    }
+        .await?;
+    reply
+        .text
+        .ok_or_else(|| Error::malformed("it holds no token"))
+}
 
-    /// Renews the token, or else cancels it.
-    pub fn update_token(self: &Arc<Self>, token: String, renew: bool) -> BlockingTask<()> {
-        self.job(|this| async move {
-            let (live, _) = this.live_session().await?;
-            let (session, secret) = (live.handle.clone(), token.clone());
-            let done: Result<_> = match renew {
-                true => live.ask(&RenewDelegationToken { session, token }).await,
-                false => live.ask(&CancelDelegationToken { session, token }).await,
-            };
-            done.map(drop)
-                .map_err(|error| this.secrets().and(secret).redacted(error))
-        })
-    }
+pub async fn renew(shared: Arc<Shared>, token: String) -> Result<()> {
+    send(&shared, token, |session, token| RenewDelegationToken {
+        session,
+        token,
+    })
+    .await
+}
+
+pub async fn cancel(shared: Arc<Shared>, token: String) -> Result<()> {
+    send(&shared, token, |session, token| CancelDelegationToken {
+        session,
+        token,
+    })
+    .await
+}
+
+/// The server may quote the token in its error.
+async fn send<C: Call<Reply: Reply>>(
+    shared: &Shared,
+    token: String,
+    call: fn(SessionHandle, String) -> C,
+) -> Result<()> {
+    let (live, _) = shared.sessions.live().await?;
+    let done = live.ask(&call(live.handle.clone(), token.clone())).await;
+    done.map(drop)
+        .map_err(|error| shared.sessions.secrets().and(token).redacted(error))
 }

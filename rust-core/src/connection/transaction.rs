@@ -1,32 +1,32 @@
-//! These servers commit each statement at once. Pools and frameworks still need to turn auto-commit
-//! off, so that is allowed, and a rollback that comes too late says so.
+//! Auto-commit as a mode that holds nothing back.
 
-use parking_lot::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::statement::Shared;
 
 #[derive(Default)]
 pub struct Transaction {
-    /// With auto-commit off: the writes since the last commit or rollback.
-    writes: Mutex<Option<u64>>,
+    is_manual: AtomicBool,
 }
 
 impl Transaction {
     pub fn auto_commit(&self) -> bool {
-        self.writes.lock().is_none()
+        !self.is_manual.load(Ordering::Relaxed)
     }
 
-    pub fn set_auto_commit(&self, on: bool) {
-        let mut writes = self.writes.lock();
-        *writes = (!on).then(|| writes.unwrap_or(0));
+    pub fn set_auto_commit(&self, on: bool, shared: &Shared) {
+        if !self.is_manual.swap(!on, Ordering::Relaxed) {
+            shared.take_writes();
+        }
     }
 
-    pub fn commit(&self) -> Result<()> {
-        self.end("commit").map(drop)
+    pub fn commit(&self, shared: &Shared) -> Result<()> {
+        self.end("commit", shared).map(drop)
     }
 
-    pub fn rollback(&self) -> Result<()> {
-        if self.end("roll back")? == 0 {
+    pub fn rollback(&self, shared: &Shared) -> Result<()> {
+        if self.end("roll back", shared)? == 0 {
             return Ok(());
         }
         let message = "Nothing was rolled back: this server commits each statement at once, \
@@ -34,25 +34,12 @@ impl Transaction {
         Err(Error::new(ErrorKind::Transaction, message))
     }
 
-    fn end(&self, verb: &str) -> Result<u64> {
-        let writes = self.writes.lock().as_mut().map(std::mem::take);
-        writes.ok_or_else(|| {
-            Error::new(
-                ErrorKind::Transaction,
-                format!("Cannot {verb} in auto-commit mode"),
-            )
-        })
-    }
-
-    pub(super) fn write_sent(&self) {
-        if let Some(writes) = self.writes.lock().as_mut() {
-            *writes += 1;
+    /// The writes since the last end.
+    fn end(&self, verb: &str, shared: &Shared) -> Result<u64> {
+        if self.auto_commit() {
+            let message = format!("Cannot {verb} in auto-commit mode");
+            return Err(Error::new(ErrorKind::Transaction, message));
         }
-    }
-
-    pub(super) fn write_failed(&self) {
-        if let Some(writes) = self.writes.lock().as_mut() {
-            *writes = writes.saturating_sub(1);
-        }
+        Ok(shared.take_writes())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::ping::keep_alive;
 use super::{Operation, status};
 use crate::batch::Column;
 use crate::error::{Error, ErrorKind, Result};
@@ -16,7 +17,7 @@ const ROWS: i16 = 0;
 const QUIET: Duration = Duration::from_millis(500);
 
 /// One reply's rows.
-pub struct Rows {
+pub struct RowBatch {
     /// Its first `wanted` rows are the application's.
     pub response: Response<RowSet>,
     pub wanted: usize,
@@ -28,7 +29,7 @@ pub struct Fetcher {
     window: FetchWindow,
     in_flight: VecDeque<(Pending<FetchResults>, FetchResults)>,
     /// A reply that was read while the operation's end was still unknown.
-    ready: Option<Rows>,
+    ready: Option<RowBatch>,
     orientation: i32,
     budget: ReplyBudget,
     last_sent: Instant,
@@ -36,7 +37,7 @@ pub struct Fetcher {
 
 impl Fetcher {
     pub fn new(operation: Arc<Operation>, fetch_options: FetchOptions) -> Self {
-        let config = &operation.session.connector.config;
+        let config = &operation.session.route.config;
         Self {
             window: FetchWindow::new(fetch_options, config.reply_limit(), !config.is_http()),
             operation,
@@ -83,7 +84,7 @@ impl Fetcher {
         }
         match self.window.extra_fetch() {
             Some(rows) => self.send(rows),
-            None => self.operation.session.keep_alive(),
+            None => keep_alive(&self.operation.session),
         }
     }
 
@@ -92,7 +93,7 @@ impl Fetcher {
         let request = FetchResults {
             operation: self.operation.handle.clone(),
             orientation: std::mem::replace(&mut self.orientation, orientation::NEXT),
-            max_rows: session.fetch_limit.clamp(rows),
+            max_rows: session.cache.fetch_limit.clamp(rows),
             fetch_type: ROWS,
         };
         let options = CallOptions {
@@ -105,8 +106,8 @@ impl Fetcher {
     }
 
     /// The rest of the result, whose bytes are taken from `room`.
-    pub async fn read_all(mut self, room: &mut usize) -> Result<Vec<Rows>> {
-        let mut all: Vec<Rows> = Vec::new();
+    pub async fn read_all(mut self, room: &mut usize) -> Result<Vec<RowBatch>> {
+        let mut all: Vec<RowBatch> = Vec::new();
         while all.last().is_none_or(|rows| !rows.is_last) {
             let rows = self.next().await?;
             *room = room.checked_sub(rows.response.size).ok_or_else(|| {
@@ -129,7 +130,7 @@ impl Fetcher {
 
     /// The next reply that has rows or is the last. After an error nothing more may be read: Hive
     /// goes on serving rows, with a gap.
-    pub async fn next(&mut self) -> Result<Rows> {
+    pub async fn next(&mut self) -> Result<RowBatch> {
         self.await_ready().await?;
         Ok(self.ready.take().expect("a reply is ready"))
     }
@@ -152,7 +153,7 @@ impl Fetcher {
     }
 
     /// `None` when the server had nothing yet.
-    async fn receive(&mut self) -> Result<Option<Rows>> {
+    async fn receive(&mut self) -> Result<Option<RowBatch>> {
         let Some((mut pending, request)) = self.in_flight.pop_front() else {
             return Ok(None);
         };
@@ -166,7 +167,7 @@ impl Fetcher {
         } = pending.response().await?;
         let mut reply = match session.checked(reply) {
             Ok(reply) if reply.status.code != status_code::STILL_EXECUTING => reply,
-            Err(error) if session.fetch_limit.learn(&error, request.max_rows) => {
+            Err(error) if session.cache.fetch_limit.learn(&error, request.max_rows) => {
                 self.window.answered(0, size);
                 // The fetches behind a refused rewind read on from the old place.
                 if request.orientation == orientation::FIRST {
@@ -190,7 +191,7 @@ impl Fetcher {
         let wanted = self.window.answered(set.rows(), size);
         self.window.timed(session.rpc.round_trip(), service);
         let is_last = session.server.is_last(&reply, set.rows()) || self.window.rows_wanted() == 0;
-        Ok((wanted > 0 || is_last).then_some(Rows {
+        Ok((wanted > 0 || is_last).then_some(RowBatch {
             response: Response {
                 reply: set,
                 size,

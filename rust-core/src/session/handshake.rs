@@ -6,7 +6,7 @@ use tokio::sync::Notify;
 
 use crate::error::{ErrorKind, Result};
 use crate::settings::{Key, Mechanism};
-use crate::transport::{ByAddress, Connector, Context, Endpoint, RpcClient, by_address};
+use crate::transport::{Context, Endpoint, Route, RpcClient, authenticate, open_rpc, open_socket};
 use crate::wire::{Map, OpenSession, OpenSessionResp, PROTOCOL};
 
 /// Impala's default port neither answers SASL nor closes.
@@ -15,11 +15,9 @@ const SASL_TIMEOUT: Duration = Duration::from_millis(250);
 /// For a port that has spoken SASL before, and is probably waiting for its directory.
 const KNOWN_SASL_TIMEOUT: Duration = Duration::from_millis(1500);
 
-static KNOWN: ByAddress<Mechanism> = by_address();
-
 /// The answer may be good or bad.
 pub struct Handshake {
-    pub connector: Connector,
+    pub route: Route,
     pub rpc: RpcClient,
     pub reply: OpenSessionResp,
 }
@@ -31,7 +29,7 @@ pub async fn shake_hands(
 ) -> Result<Handshake> {
     let Endpoint { config, address } = endpoint;
     let attempt = |mechanism| Attempt {
-        connector: Connector::new(config, address, mechanism, context),
+        route: Route::new(config, address, mechanism, context),
         configuration,
     };
     match config.mechanism() {
@@ -43,8 +41,8 @@ pub async fn shake_hands(
     }
 }
 
-pub fn open_request(connector: &Connector, configuration: Map<String>) -> OpenSession {
-    let config = &connector.config;
+pub fn open_request(route: &Route, configuration: Map<String>) -> OpenSession {
+    let config = &route.config;
     // A port that was only guessed to be bare is not trusted with the password.
     let chose_bare = config.mechanism() == Some(Mechanism::Bare);
     OpenSession {
@@ -56,37 +54,34 @@ pub fn open_request(connector: &Connector, configuration: Map<String>) -> OpenSe
 }
 
 struct Attempt<'a> {
-    connector: Connector,
+    route: Route,
     configuration: &'a Map<String>,
 }
 
 impl Attempt<'_> {
     async fn shake_hands(self) -> Result<Handshake> {
-        let rpc = self.connector.rpc().await?;
+        let rpc = open_rpc(&self.route).await?;
         self.open_session(rpc).await
     }
 
     async fn open_session(self, rpc: RpcClient) -> Result<Handshake> {
-        let connector = self.connector;
-        let pending = rpc.call(&open_request(&connector, self.configuration.clone()));
-        let reply = connector
+        let route = self.route;
+        let pending = rpc.call(&open_request(&route, self.configuration.clone()));
+        let reply = route
             .context
             .steps
-            .timed("session", &connector.address, pending.reply())
+            .timed("session", &route.address, pending.reply())
             .await?;
-        Ok(Handshake {
-            connector,
-            rpc,
-            reply,
-        })
+        Ok(Handshake { route, rpc, reply })
     }
 }
 
 async fn probe(sasl: Attempt<'_>, bare: Attempt<'_>) -> Result<Handshake> {
-    let address = bare.connector.address.clone();
-    let known = KNOWN.lock().get(&address).copied();
+    let address = bare.route.address.clone();
+    let mechanisms = &bare.route.context.addresses.mechanisms;
+    let known = mechanisms.lock().get(&address).copied();
     let is_likely_impala =
-        address.port == IMPALA_PORT && !bare.connector.config.is_given(Key::Password);
+        address.port == IMPALA_PORT && !bare.route.config.is_given(Key::Password);
     let handshake = match known.or(is_likely_impala.then_some(Mechanism::Bare)) {
         Some(Mechanism::Bare) => match bare.shake_hands().await {
             // Only a port that was reached and then closed may want SASL.
@@ -97,15 +92,15 @@ async fn probe(sasl: Attempt<'_>, bare: Attempt<'_>) -> Result<Handshake> {
         None => race(sasl, bare, SASL_TIMEOUT).await,
     };
     match &handshake {
-        Ok(handshake) => KNOWN.lock().put(address, handshake.connector.mechanism),
-        Err(_) => KNOWN.lock().pop(&address),
+        Ok(handshake) => mechanisms.lock().put(address, handshake.route.mechanism),
+        Err(_) => mechanisms.lock().pop(&address),
     };
     handshake
 }
 
 /// Tries bare Thrift beside SASL once that has failed or stalled. If both fail, SASL's error counts.
 async fn race(sasl: Attempt<'_>, bare: Attempt<'_>, max_wait: Duration) -> Result<Handshake> {
-    let mut authenticating = Box::pin(sasl.connector.authenticate(sasl.connector.connect().await?));
+    let mut authenticating = Box::pin(authenticate(&sasl.route, open_socket(&sasl.route).await?));
     let sasl_failed = Notify::new();
     let mut fallback = Box::pin(async {
         let _ = tokio::time::timeout(max_wait, sasl_failed.notified()).await;

@@ -1,5 +1,6 @@
 //! An operation on the server, from its request to its close.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,14 +8,23 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
-use super::log::WholeLog;
 use super::permit::SessionPermit;
-use super::{QUEUE_TIMEOUT, Session, call_on_new_socket, status};
+use super::state::{QUEUE_TIMEOUT, Session, call_on_new_socket};
+use super::status;
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
 use crate::wire::{
-    Call, CancelOperation, ExecuteStatement, GetOperationStatus, OperationHandle, OperationResp,
+    Call, CancelOperation, ExecuteStatement, GetLog, GetOperationStatus, OperationHandle,
+    OperationResp,
 };
+
+/// Impala sends the whole text each time, and none after the close.
+#[derive(Default)]
+pub struct WholeLog {
+    pub(super) before_close: Option<Pending<GetLog>>,
+    pub(super) lines: Vec<String>,
+    pub(super) given: HashSet<String>,
+}
 
 /// Dropping it closes it.
 pub struct Operation {
@@ -40,46 +50,6 @@ struct Awaited<C: Call<Reply = OperationResp> + 'static> {
     waiting: Option<(Pending<C>, SessionPermit)>,
 }
 
-impl Session {
-    pub async fn begin<C>(self: &Arc<Self>, request: &C) -> Result<Arc<Operation>>
-    where
-        C: Call<Reply = OperationResp> + 'static,
-    {
-        self.begin_if(request, || Ok(()), |_| {}).await
-    }
-
-    /// `may_send` has the last word before the request goes out, and `keep` sees the operation
-    /// before any other can begin.
-    pub async fn begin_if<C>(
-        self: &Arc<Self>,
-        request: &C,
-        may_send: impl FnOnce() -> Result<()>,
-        keep: impl FnOnce(&Arc<Operation>),
-    ) -> Result<Arc<Operation>>
-    where
-        C: Call<Reply = OperationResp> + 'static,
-    {
-        let permit = self.permit(may_send).await?;
-        let requested = Instant::now();
-        let mut awaited = Awaited {
-            session: self.clone(),
-            waiting: None,
-        };
-        let (pending, _) = awaited.waiting.insert((self.rpc.call(request), permit));
-        let response = pending.response().await;
-        let permit = awaited.waiting.take().map(|(_, permit)| permit);
-        let operation = Arc::new(match Operation::new(self, response?.reply, requested) {
-            Err(error) if C::METHOD != ExecuteStatement::METHOD => {
-                return Err(self.of_harmless_request(error));
-            }
-            operation => operation?,
-        });
-        *operation.permit.lock() = permit;
-        keep(&operation);
-        Ok(operation)
-    }
-}
-
 impl<C: Call<Reply = OperationResp> + 'static> Drop for Awaited<C> {
     fn drop(&mut self) {
         let Some((pending, permit)) = self.waiting.take() else {
@@ -98,6 +68,44 @@ impl<C: Call<Reply = OperationResp> + 'static> Drop for Awaited<C> {
 }
 
 impl Operation {
+    pub async fn start<C>(session: &Arc<Session>, request: &C) -> Result<Arc<Self>>
+    where
+        C: Call<Reply = OperationResp> + 'static,
+    {
+        Self::start_if(session, request, || Ok(()), |_| {}).await
+    }
+
+    /// `may_send` has the last word before the request goes out, and `keep` sees the operation
+    /// before any other can begin.
+    pub async fn start_if<C>(
+        session: &Arc<Session>,
+        request: &C,
+        may_send: impl FnOnce() -> Result<()>,
+        keep: impl FnOnce(&Arc<Self>),
+    ) -> Result<Arc<Self>>
+    where
+        C: Call<Reply = OperationResp> + 'static,
+    {
+        let permit = session.permits.acquire(may_send).await?;
+        let requested = Instant::now();
+        let mut awaited = Awaited {
+            session: session.clone(),
+            waiting: None,
+        };
+        let (pending, _) = awaited.waiting.insert((session.rpc.call(request), permit));
+        let response = pending.response().await;
+        let permit = awaited.waiting.take().map(|(_, permit)| permit);
+        let operation = Arc::new(match Self::new(session, response?.reply, requested) {
+            Err(error) if C::METHOD != ExecuteStatement::METHOD => {
+                return Err(session.of_harmless_request(error));
+            }
+            operation => operation?,
+        });
+        *operation.permit.lock() = permit;
+        keep(&operation);
+        Ok(operation)
+    }
+
     fn new(session: &Arc<Session>, started: OperationResp, requested: Instant) -> Result<Self> {
         let started = session.checked(started)?;
         let handle = started.operation;
@@ -170,11 +178,11 @@ impl Operation {
         };
         let pending = self.session.rpc.call(&request);
         self.close();
-        let connector = self.session.connector.clone();
+        let route = self.session.route.clone();
         self.session.runtime.spawn(async move {
             // A link that broke meanwhile may have left the work running, as on Impala.
             if !matches!(timeout(QUEUE_TIMEOUT, pending.reply()).await, Ok(Ok(_))) {
-                call_on_new_socket(connector, request).await;
+                call_on_new_socket(route, request).await;
             }
         });
     }

@@ -8,46 +8,51 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
-use super::{Session, SessionState};
 use crate::error::Result;
+use crate::transport::RpcClient;
 use crate::wire::{CloseOperation, OperationHandle};
 
-#[derive(Default)]
+/// Gives out one permit at a time.
 pub struct Permits {
+    rpc: Arc<RpcClient>,
     queue: Arc<tokio::sync::Mutex<()>>,
-    /// During a turn, the operations to close at its end. The wait costs nothing, since the server
-    /// would come to them only after the request.
+    /// While a permit is held, the operations to close at its end. The wait costs nothing, since
+    /// the server would come to them only after the request.
     held_closes: Mutex<Option<Vec<OperationHandle>>>,
 }
 
-/// Dropping it ends it.
+/// The right to begin an operation. Dropping it gives it back.
 pub struct SessionPermit {
-    session: Arc<Session>,
+    permits: Arc<Permits>,
     _place: OwnedMutexGuard<()>,
 }
 
-impl Session {
+impl Permits {
+    pub fn new(rpc: Arc<RpcClient>) -> Arc<Self> {
+        Arc::new(Self {
+            rpc,
+            queue: Arc::default(),
+            held_closes: Mutex::default(),
+        })
+    }
+
     /// What `may_send` closes still goes out ahead of the request.
-    pub(super) async fn permit(
+    pub async fn acquire(
         self: &Arc<Self>,
         may_send: impl FnOnce() -> Result<()>,
     ) -> Result<SessionPermit> {
-        let place = self.permits.queue.clone().lock_owned().await;
+        let place = self.queue.clone().lock_owned().await;
         may_send()?;
-        *self.permits.held_closes.lock() = Some(Vec::new());
+        *self.held_closes.lock() = Some(Vec::new());
         Ok(SessionPermit {
-            session: self.clone(),
+            permits: self.clone(),
             _place: place,
         })
     }
 
-    /// The call goes out ahead of any request that has not had its turn yet.
-    pub(super) fn close_operation(&self, operation: OperationHandle) {
-        // The operation has ended with its session, and the server would log an error.
-        if matches!(*self.state.lock(), SessionState::Closed) {
-            return;
-        }
-        match &mut *self.permits.held_closes.lock() {
+    /// The call goes out ahead of any request that has no permit yet.
+    pub fn close_operation(&self, operation: OperationHandle) {
+        match &mut *self.held_closes.lock() {
             Some(held) => held.push(operation),
             None => drop(self.rpc.call(&CloseOperation { operation })),
         }
@@ -56,9 +61,9 @@ impl Session {
 
 impl Drop for SessionPermit {
     fn drop(&mut self) {
-        let held = self.session.permits.held_closes.lock().take();
+        let held = self.permits.held_closes.lock().take();
         for operation in held.into_iter().flatten() {
-            self.session.rpc.call(&CloseOperation { operation });
+            self.permits.rpc.call(&CloseOperation { operation });
         }
     }
 }

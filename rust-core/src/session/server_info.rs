@@ -1,168 +1,109 @@
-//! What a session knows of its server. Nothing is asked before it is needed, or twice.
+//! What a session tells of its server.
 
 use std::sync::Arc;
 
-use tokio::sync::OnceCell;
-
 use super::Session;
-use super::server::{Feature, Support, major_and_minor};
-use crate::error::{Error, ErrorKind, Result};
-use crate::settings::Config;
+use super::server::{Feature, Support, dialect_keywords};
+use super::syntax::syntax;
+use super::version::{is_at_least, major_and_minor, product_name, version};
+use crate::error::Result;
 use crate::sql::{Dialect, FunctionGroup, escape_functions};
-use crate::wire::{Map, info};
 
 const ODBC_KEYWORDS: i32 = 10006;
-const NULLS_LAST: &str = "hive.default.nulls.last";
-const MAX_STATEMENT_BYTES: i32 = crate::sql::MAX_STATEMENT_BYTES as i32;
 
+/// What can be asked about a server.
 #[derive(Clone, Copy, Debug)]
 pub enum ServerInfo {
+    /// Such as `Apache Hive`; behind Kyuubi, the engine's.
     ProductName,
+    /// As the server words it.
     ProductVersion,
+    /// The first number in that; 0 if there is none.
     MajorVersion,
+    /// The second.
     MinorVersion,
+    /// The dialect's words that SQL:2003 lacks, between commas.
     Keywords,
+    /// The functions that `{fn ...}` translates, between commas.
     Functions(FunctionGroup),
+    /// In bytes.
     MaxStatementLength,
+    /// Whether NULL sorts after every value.
     NullsSortHigh,
+    /// Whether names are folded to lower case.
     StoresLowerCase,
+    /// Whether a name in quotes differs from the same name in another case.
     QuotedNamesKeepCase,
+    /// The character around a name, or a blank if names cannot be quoted.
     IdentifierQuote,
+    /// Whether there are catalogs above the databases.
     Catalogs,
-    CatalogTerm,
+    /// Whether there is a `DATE` type.
     DateType,
+    /// Whether there is a `BINARY` type.
     BinaryType,
+    /// Whether the server has this SQL.
     Supports(Feature),
 }
 
-impl ServerInfo {
-    /// By the name of the Java enum's constant.
-    pub fn named(name: &str) -> Result<Self> {
-        use ServerInfo::*;
-        Ok(match name {
-            "PRODUCT_NAME" => ProductName,
-            "PRODUCT_VERSION" => ProductVersion,
-            "MAJOR_VERSION" => MajorVersion,
-            "MINOR_VERSION" => MinorVersion,
-            "KEYWORDS" => Keywords,
-            "NUMERIC_FUNCTIONS" => Functions(FunctionGroup::Numeric),
-            "STRING_FUNCTIONS" => Functions(FunctionGroup::String),
-            "SYSTEM_FUNCTIONS" => Functions(FunctionGroup::System),
-            "TIME_DATE_FUNCTIONS" => Functions(FunctionGroup::TimeDate),
-            "LONGEST_STATEMENT" => MaxStatementLength,
-            "NULLS_SORT_HIGH" => NullsSortHigh,
-            "STORES_LOWER_CASE" => StoresLowerCase,
-            "QUOTED_NAMES_KEEP_CASE" => QuotedNamesKeepCase,
-            "IDENTIFIER_QUOTE" => IdentifierQuote,
-            "CATALOGS" => Catalogs,
-            "CATALOG_TERM" => CatalogTerm,
-            "DATE_TYPE" => DateType,
-            "BINARY_TYPE" => BinaryType,
-            "DROP_COLUMN" => Supports(Feature::DropColumn),
-            "NOT_NULL" => Supports(Feature::NotNull),
-            "ORDER_BY_UNRELATED" => Supports(Feature::OrderByUnrelated),
-            "GRANTS" => Supports(Feature::Grants),
-            "SCALAR_SUBQUERIES" => Supports(Feature::ScalarSubqueries),
-            "QUANTIFIED_SUBQUERIES" => Supports(Feature::QuantifiedSubqueries),
-            "UNION_DISTINCT" => Supports(Feature::UnionDistinct),
-            _ => {
-                return Err(Error::new(
-                    ErrorKind::Internal,
-                    format!("{name} is not a fact"),
-                ));
-            }
-        })
-    }
+/// The answer to a [`ServerInfo`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InfoValue {
+    /// A name, or a list of them.
+    Text(String),
+    /// A version's part, or a length.
+    Number(i32),
+    /// Yes or no.
+    Flag(bool),
 }
 
-pub struct InfoCache {
-    name: OnceCell<String>,
-    keywords: OnceCell<String>,
-    nulls_last: bool,
-    max_statement_length: i32,
+pub async fn server_info(session: &Arc<Session>, wanted: ServerInfo) -> Result<InfoValue> {
+    use InfoValue::{Flag, Number, Text};
+    let (server, dialect) = (session.server, session.server.dialect());
+    Ok(match wanted {
+        ServerInfo::ProductName => Text(product_name(session).await?.to_owned()),
+        ServerInfo::ProductVersion => Text(version(session).await?.to_owned()),
+        ServerInfo::MajorVersion => Number(version_numbers(session).await?.0),
+        ServerInfo::MinorVersion => Number(version_numbers(session).await?.1),
+        ServerInfo::Keywords => Text(keywords(session).await?.to_owned()),
+        ServerInfo::Functions(group) => Text(escape_functions(group)),
+        ServerInfo::MaxStatementLength => Number(session.options.max_statement_length),
+        ServerInfo::NullsSortHigh => {
+            Flag(session.options.nulls_last || server.always_sorts_nulls_high())
+        }
+        // PostgreSQL folds only the names that are not quoted, so its listings hold both cases.
+        ServerInfo::StoresLowerCase => {
+            Flag(server.capabilities().stores_lower_case || dialect == Dialect::Postgres)
+        }
+        ServerInfo::QuotedNamesKeepCase => Flag(server.quoted_names_keep_case()),
+        ServerInfo::IdentifierQuote => Text(dialect.identifier_quote().unwrap_or(' ').into()),
+        ServerInfo::Catalogs => Flag(server.capabilities().has_catalogs),
+        ServerInfo::DateType | ServerInfo::BinaryType if dialect == Dialect::Spark => Flag(true),
+        ServerInfo::DateType => Flag(syntax(session).await?.has_date),
+        ServerInfo::BinaryType => Flag(syntax(session).await?.has_binary),
+        ServerInfo::Supports(feature) => Flag(supports(session, feature).await?),
+    })
 }
 
-impl InfoCache {
-    /// From the reply to OpenSession, and the settings that were sent with it.
-    pub fn new(configuration: &Map<String>, sent: &Config) -> Self {
-        // Hive's reply has the server's default, whatever the session asked for.
-        let asked = sent.confs.iter().rfind(|(key, _)| *key == NULLS_LAST);
-        let default = configuration.get(NULLS_LAST);
-        let nulls_last = default.map(|default| asked.map_or(default, |(_, value)| value));
-        let longest = configuration.get("MAX_STATEMENT_LENGTH_BYTES");
-        let longest = longest.and_then(|bytes| bytes.parse().ok());
-        Self {
-            name: OnceCell::new(),
-            keywords: OnceCell::new(),
-            nulls_last: nulls_last.is_some_and(|on| on.eq_ignore_ascii_case("true")),
-            max_statement_length: longest
-                .filter(|bytes| (1..MAX_STATEMENT_BYTES).contains(bytes))
-                .unwrap_or(MAX_STATEMENT_BYTES),
-        }
-    }
+async fn version_numbers(session: &Session) -> Result<(i32, i32)> {
+    let (major, minor) = major_and_minor(version(session).await?).unwrap_or_default();
+    Ok((major.try_into().unwrap_or(0), minor.try_into().unwrap_or(0)))
 }
 
-impl Session {
-    pub async fn fact(self: &Arc<Self>, fact: ServerInfo) -> Result<String> {
-        let (capabilities, dialect) = (self.server.capabilities(), self.server.dialect());
-        Ok(match fact {
-            ServerInfo::ProductName => self.product_name().await?.to_owned(),
-            ServerInfo::ProductVersion => self.version().await?.to_owned(),
-            ServerInfo::MajorVersion => self.version_numbers().await?.0.to_string(),
-            ServerInfo::MinorVersion => self.version_numbers().await?.1.to_string(),
-            ServerInfo::Keywords => self.keywords().await?.to_owned(),
-            ServerInfo::Functions(group) => escape_functions(group),
-            ServerInfo::MaxStatementLength => self.known.max_statement_length.to_string(),
-            ServerInfo::NullsSortHigh => {
-                (self.known.nulls_last || self.server.always_sorts_nulls_high()).to_string()
-            }
-            // PostgreSQL folds only the names that are not quoted, so its listings hold both cases.
-            ServerInfo::StoresLowerCase => {
-                (capabilities.stores_lower_case || dialect == Dialect::Postgres).to_string()
-            }
-            ServerInfo::QuotedNamesKeepCase => self.server.quoted_names_keep_case().to_string(),
-            // A blank is JDBC's way to say that names cannot be quoted.
-            ServerInfo::IdentifierQuote => dialect.identifier_quote().unwrap_or(' ').to_string(),
-            ServerInfo::Catalogs => capabilities.has_catalogs.to_string(),
-            ServerInfo::CatalogTerm if capabilities.has_catalogs => "catalog".to_owned(),
-            // The term of Apache's driver.
-            ServerInfo::CatalogTerm => "instance".to_owned(),
-            ServerInfo::DateType | ServerInfo::BinaryType if dialect == Dialect::Spark => {
-                true.to_string()
-            }
-            ServerInfo::DateType => self.syntax().await?.has_date.to_string(),
-            ServerInfo::BinaryType => self.syntax().await?.has_binary.to_string(),
-            ServerInfo::Supports(feature) => self.supports(feature).await?.to_string(),
-        })
-    }
+async fn supports(session: &Session, feature: Feature) -> Result<bool> {
+    Ok(match session.server.support(feature) {
+        Support::Since(major, minor) => is_at_least(session, major, minor).await?,
+        support => support == Support::Always,
+    })
+}
 
-    pub(super) async fn product_name(&self) -> Result<&str> {
-        match self.server.product_name() {
-            Some(name) => Ok(name),
-            None => self.once(&self.known.name, info::PRODUCT_NAME).await,
-        }
+async fn keywords(session: &Session) -> Result<&str> {
+    if supports(session, Feature::KeywordList).await? {
+        return Ok(session
+            .cache
+            .keywords
+            .get_or_try_init(|| session.info(ODBC_KEYWORDS))
+            .await?);
     }
-
-    async fn version_numbers(&self) -> Result<(i32, i32)> {
-        let (major, minor) = major_and_minor(self.version().await?).unwrap_or_default();
-        Ok((major.try_into().unwrap_or(0), minor.try_into().unwrap_or(0)))
-    }
-
-    async fn supports(&self, feature: Feature) -> Result<bool> {
-        Ok(match self.server.support(feature) {
-            Support::Since(major, minor) => self.is_at_least(major, minor).await?,
-            support => support == Support::Always,
-        })
-    }
-
-    async fn keywords(&self) -> Result<&str> {
-        if self.supports(Feature::KeywordList).await? {
-            return self.once(&self.known.keywords, ODBC_KEYWORDS).await;
-        }
-        Ok(self.server.keywords())
-    }
-
-    async fn once<'a>(&self, cell: &'a OnceCell<String>, kind: i32) -> Result<&'a str> {
-        Ok(cell.get_or_try_init(|| self.info(kind)).await?)
-    }
+    Ok(dialect_keywords(session.server.dialect()))
 }

@@ -1,12 +1,10 @@
 //! Turns what a server says of a call or an operation into an error.
 
-use super::server::is_engine_lost;
-use super::{Session, SessionState};
 use crate::error::{Error, ErrorKind, RemoteException, RemoteFrame, Result};
-use crate::wire::{GetOperationStatusResp, Reply, Status, state, status_code};
+use crate::wire::{GetOperationStatusResp, Status, state, status_code};
 
 /// How a reply starts when the server no longer knows the session.
-const SESSION_LOST: &[&str] = &[
+pub(super) const SESSION_LOST: &[&str] = &[
     "Invalid SessionHandle",
     "Session does not exist",
     "Invalid session id",
@@ -15,80 +13,16 @@ const SESSION_LOST: &[&str] = &[
 ];
 
 /// How the error of an Impala query starts when its session ended under it.
-const DIED_WITH_SESSION: &[&str] = &["Session expired due to inactivity", "Session closed"];
+pub(super) const DIED_WITH_SESSION: &[&str] =
+    &["Session expired due to inactivity", "Session closed"];
 
 /// How a reply starts when the server is not taking statements.
-const UNAVAILABLE: &[&str] = &[
+pub(super) const UNAVAILABLE: &[&str] = &[
     "This Impala daemon is not ready to accept user requests",
     "This Impala server is offline",
     "Server is being shut down",
     "Unable to run new queries as HiveServer2 is decommissioned or inactive",
 ];
-
-impl Session {
-    /// A session that the server has lost takes its link along, so that nothing else is sent to it.
-    pub(super) fn checked<R: Reply>(&self, reply: R) -> Result<R> {
-        let Err(error) = check(reply.status()) else {
-            return Ok(reply);
-        };
-        let address = &self.connector.address;
-        if starts_with_any(&error, UNAVAILABLE) {
-            let error = error
-                .reworded(|why| format!("{address} takes no statements: {why}"))
-                .into_kind(ErrorKind::NotExecuted);
-            *self.state.lock() = SessionState::Retired(error.clone());
-            return Err(error);
-        }
-        if !starts_with_any(&error, SESSION_LOST) {
-            return Err(self.of_engine(error));
-        }
-        Err(self.lost(error).into_kind(ErrorKind::NotExecuted))
-    }
-
-    /// Kyuubi keeps a session whose engine has died, and fails all that it is asked. The engine may
-    /// have begun the work, as after a broken link.
-    pub(super) fn of_engine(&self, error: Error) -> Error {
-        if !self.server.is_kyuubi() || error.kind != ErrorKind::Server || !is_engine_lost(&error) {
-            return error;
-        }
-        let address = &self.connector.address;
-        let lost = |why: &str| {
-            let first_line = why.lines().next().unwrap_or(why);
-            format!("Kyuubi at {address} has lost the session's engine: {first_line}")
-        };
-        let error = error.reworded(lost).into_kind(ErrorKind::Broken);
-        *self.state.lock() = SessionState::Retired(error.clone());
-        error
-    }
-
-    /// For a request that changes nothing outside the session. An engine that died before it gave
-    /// a handle has left no trace of it.
-    pub fn of_harmless_request(&self, error: Error) -> Error {
-        if self.server.is_kyuubi()
-            && error.kind == ErrorKind::Broken
-            && self.rpc.close_reason().is_none()
-        {
-            return error.into_kind(ErrorKind::NotExecuted);
-        }
-        error
-    }
-
-    /// A query that ended with its session did not fail: it was cut short, as by a broken link.
-    pub fn of_query_that_died(&self, error: Error) -> Error {
-        if self.is_forgotten() || starts_with_any(&error, DIED_WITH_SESSION) {
-            return self.lost(error).into_kind(ErrorKind::Broken);
-        }
-        error
-    }
-
-    fn lost(&self, error: Error) -> Error {
-        let lost = error.reworded(|why| format!("the server has lost the session: {why}"));
-        *self.state.lock() = SessionState::Forgotten;
-        self.rpc
-            .disconnect(lost.clone().into_kind(ErrorKind::Broken));
-        lost.reworded(|why| format!("At {}, {why}", self.connector.address))
-    }
-}
 
 /// Only the start counts, after any exception's name: further on, an error may quote the user's SQL.
 pub(super) fn starts_with_any(error: &Error, texts: &[&str]) -> bool {
@@ -154,6 +88,14 @@ pub fn failure(progress: &GetOperationStatusResp) -> Option<Error> {
         ),
         _ => return None,
     })
+}
+
+/// Such an error says that the query is gone, not why it failed.
+pub fn is_about_handle(error: &Error) -> bool {
+    starts_with_any(
+        error,
+        &["Invalid query handle", "Invalid or unknown query handle"],
+    )
 }
 
 const NO_REASON: &str = "The server reported a failure and gave no reason";

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::net::Ipv6Addr;
 
-use super::refusal;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
@@ -29,7 +28,7 @@ impl Address {
         let port = match port {
             "" => default_port,
             digits => digits.parse().ok().filter(|&p| p != 0).ok_or_else(|| {
-                refusal("The port must be a number from 1 to 65535, followed by `/` or `;`")
+                Error::config("The port must be a number from 1 to 65535, followed by `/` or `;`")
             })?,
         };
         let in_name = |c: char| c.is_alphanumeric() || matches!(c, '.' | '-' | '_');
@@ -37,7 +36,7 @@ impl Address {
             Some(literal) if literal.parse::<Ipv6Addr>().is_ok() => literal,
             None if !host.is_empty() && host.chars().all(in_name) => host,
             _ => {
-                return Err(refusal(
+                return Err(Error::config(
                     "The host must be a name, an IPv4 address, or an IPv6 address in brackets",
                 ));
             }

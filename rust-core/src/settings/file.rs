@@ -1,54 +1,74 @@
-//! `conf.properties`, which all of the JVM's connections share.
+//! `conf.properties`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use java_properties::{LineContent, PropertiesIter};
-use once_cell::sync::Lazy;
 use parking_lot::RwLock;
 
 use super::resolve::checked;
 use super::value::Value;
-use super::{Key, Setting, TABLE, refusal};
-use crate::error::Result;
-
-static CURRENT: Lazy<RwLock<Arc<ConfFile>>> = Lazy::new(RwLock::default);
+use super::{Key, Setting, TABLE};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Default)]
-pub struct ConfFile {
+pub struct FileValues {
     values: BTreeMap<Key, Value>,
     /// What the application has added to the texts that mean a lack of memory.
     added_texts: Vec<String>,
 }
 
+/// `conf.properties`, which all of a process's connections share.
+#[derive(Default)]
+pub struct ConfFile(RwLock<Arc<FileValues>>);
+
 impl ConfFile {
-    pub fn current() -> Arc<Self> {
-        CURRENT.read().clone()
+    /// A file that starts with what this one has now.
+    pub(crate) fn copied(&self) -> Self {
+        // In the child of a fork, a writer's lock would never be released.
+        let current = self.0.try_read().map(|values| values.clone());
+        Self(RwLock::new(current.unwrap_or_default()))
     }
 
-    /// Replaces the values in force, unless the file has a fault.
-    pub fn load(name: &str, bytes: &[u8]) -> Result<()> {
+    pub(super) fn current(&self) -> Arc<FileValues> {
+        self.0.read().clone()
+    }
+
+    /// Replaces the values in force, unless the file has a fault. `name` is for the error.
+    pub fn load(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let values =
             parse(bytes).map_err(|error| error.reworded(|why| format!("{name}: {why}")))?;
-        Arc::make_mut(&mut CURRENT.write()).values = values;
+        Arc::make_mut(&mut self.0.write()).values = values;
         Ok(())
     }
 
-    pub fn add_memory_text(text: &str) {
-        let mut current = CURRENT.write();
+    /// The value or default of one of the file's own keys.
+    pub fn value(&self, key: &str) -> Option<String> {
+        self.current().text(key)
+    }
+
+    /// The texts by which an error of Impala's is known for a lack of memory.
+    pub fn memory_texts(&self) -> Vec<String> {
+        self.current().memory_texts()
+    }
+
+    /// Adds one to those, whatever file is loaded later.
+    pub fn add_memory_text(&self, text: &str) {
+        let mut current = self.0.write();
         if !is_among(text.trim(), &current.added_texts) {
             Arc::make_mut(&mut current)
                 .added_texts
                 .push(text.trim().to_owned());
         }
     }
+}
 
+impl FileValues {
     pub(super) fn given(&self, key: Key) -> Option<&Value> {
         self.values.get(&key)
     }
 
-    /// The value or default of one of the file's own keys.
-    pub fn text(&self, file_key: &str) -> Option<String> {
+    fn text(&self, file_key: &str) -> Option<String> {
         let setting = in_file(file_key)?;
         self.given(setting.key)
             .cloned()
@@ -109,9 +129,10 @@ fn parse(bytes: &[u8]) -> Result<BTreeMap<Key, Value>> {
         let Some(setting) = in_file(name.trim()) else {
             continue;
         };
-        let value = value.ok_or_else(|| refusal(format!("{name} has a malformed \\u escape")))?;
+        let value =
+            value.ok_or_else(|| Error::config(format!("{name} has a malformed \\u escape")))?;
         if value.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(refusal(format!(
+            return Err(Error::config(format!(
                 "the value of {name} is not UTF-8; save the file as UTF-8"
             )));
         }

@@ -7,13 +7,14 @@ use super::table::{Key, Setting, Support};
 use super::typos::{check_secret_separated, check_separated, unknown_key};
 use super::url::{self, Flavour, HIVE_PORT, HTTPS_PORT, Item, List, Url, without_prefix};
 use super::value::{Form, Value};
-use super::{Address, ConfFile, Config, refusal};
-use crate::error::Result;
+use super::{Address, Config};
+use crate::error::{Error, Result};
 
 const ZOOKEEPER_PORT: u16 = 2181;
 
 impl Config {
-    pub fn resolve(url: &str, properties: &[(String, String)]) -> Result<Self> {
+    /// Reads a JDBC URL, with the properties that a `DriverManager` would pass beside it.
+    pub fn parse(url: &str, properties: &[(String, String)]) -> Result<Self> {
         let url = url::parse(url)?;
         let mut config = Config {
             hosts: Vec::new(),
@@ -29,7 +30,7 @@ impl Config {
             values: BTreeMap::new(),
             members: Vec::new(),
             set: BTreeMap::new(),
-            file: ConfFile::current(),
+            file: Default::default(),
         };
         if url.had_user_info {
             let warning = "The URL's text before `@` is ignored; use the keys user and password";
@@ -49,7 +50,7 @@ impl Config {
 
     fn take_place(&mut self, url: &Url<'_>) -> Result<()> {
         if url.database.contains(['=', '@']) {
-            return Err(refusal(
+            return Err(Error::config(
                 "The URL's database holds `=` or `@`: put `;` before each key, as in /default;key=value",
             ));
         }
@@ -72,7 +73,7 @@ impl Config {
             _ if !self.hosts.is_empty() => {}
             Flavour::Kyuubi => self.hosts = Address::parse_list("localhost", port)?,
             Flavour::Apache if self.discovery().is_none() => {}
-            _ => return Err(refusal("The URL names no host")),
+            _ => return Err(Error::config("The URL names no host")),
         }
         (self.catalog, self.database) = match url.database.split_once('/') {
             Some((catalog, database)) => (Some(catalog.to_owned()), database.to_owned()),
@@ -93,7 +94,7 @@ impl Config {
     }
 
     /// What the path `/name/` means to a server without catalogs, if that is the path.
-    pub fn with_catalog_as_database(&self) -> Option<Self> {
+    pub(crate) fn with_catalog_as_database(&self) -> Option<Self> {
         let database = self.catalog.clone().filter(|_| self.is_catalog_in_doubt)?;
         Some(Self {
             catalog: None,
@@ -103,7 +104,7 @@ impl Config {
         })
     }
 
-    pub fn default_port(&self) -> u16 {
+    pub(crate) fn default_port(&self) -> u16 {
         self.flavour
             .default_port(self.is_http(), self.flag(Key::Ssl))
     }
@@ -129,7 +130,7 @@ impl Config {
         let setting = lookup(&item.key)?;
         let Some(value) = &item.value else {
             if let Some(setting) = setting {
-                return Err(refusal(format!(
+                return Err(Error::config(format!(
                     "The URL key {} has no `=` and value",
                     setting.name()
                 )));
@@ -177,7 +178,7 @@ impl Config {
             .get(&setting.key)
             .is_some_and(|earlier| *earlier != value)
         {
-            return Err(refusal(format!(
+            return Err(Error::config(format!(
                 "The URL gives {} twice, with different values",
                 setting.name()
             )));
@@ -242,7 +243,7 @@ impl Config {
                     self.keep(setting, name, value)
                 }
                 (_, Some(other)) if setting.protects() && *other != value => {
-                    return Err(refusal(format!(
+                    return Err(Error::config(format!(
                         "The URL and the properties give {} different values",
                         setting.name()
                     )));
@@ -274,9 +275,9 @@ impl Config {
 
     pub(super) fn check_backups(&self) -> Result<()> {
         match self.hosts.first() {
-            Some(primary) if self.backups(primary.port).contains(primary) => Err(refusal(format!(
-                "BACK_UP names the primary itself, {primary}; name another server"
-            ))),
+            Some(primary) if self.backups(primary.port).contains(primary) => Err(Error::config(
+                format!("BACK_UP names the primary itself, {primary}; name another server"),
+            )),
             _ => Ok(()),
         }
     }
@@ -286,7 +287,7 @@ fn lookup(name: &str) -> Result<Option<&'static Setting>> {
     match Setting::named(name)[..] {
         [] => Ok(None),
         [setting] => Ok(Some(setting)),
-        [one, other, ..] => Err(refusal(format!(
+        [one, other, ..] => Err(Error::config(format!(
             "The key {name} is ambiguous: write {} for {}, or {} for {}",
             one.name(),
             one.form.describe(),
@@ -325,7 +326,7 @@ pub(super) fn checked(setting: &Setting, name: &str, text: &str) -> Result<Optio
         } else {
             text
         };
-        refusal(format!(
+        Error::config(format!(
             "{name} must be {}, not `{shown}`",
             setting.form.describe()
         ))
@@ -335,7 +336,7 @@ pub(super) fn checked(setting: &Setting, name: &str, text: &str) -> Result<Optio
             .iter()
             .any(|allowed| allowed.eq_ignore_ascii_case(text))
     {
-        return Err(refusal(format!(
+        return Err(Error::config(format!(
             "{name} asks for {feature}, which this driver does not do"
         )));
     }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Config, Key, refusal};
-use crate::error::Result;
+use super::{Config, Key};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mechanism {
@@ -30,14 +30,20 @@ impl fmt::Display for Mechanism {
 /// A source of Kerberos credentials.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Login {
+    /// A login of its own, from a keytab.
     Keytab {
+        /// The client's.
         principal: String,
+        /// The keytab's path.
         file: String,
     },
+    /// Hadoop's current user.
     Hadoop,
+    /// The caller's `Subject`.
     Subject,
     /// The entry `Client` of the JVM's own JAAS configuration.
     Jaas,
+    /// The ticket cache at this path, or else the default one.
     Cache(Option<String>),
     /// Whatever the JVM finds by itself, if `useSubjectCredsOnly` is false.
     Ambient,
@@ -59,20 +65,31 @@ impl fmt::Display for Principal {
     }
 }
 
+/// A file of certificates or keys, as the URL describes it.
 #[derive(Clone)]
 pub struct Store {
+    /// Its path.
     pub file: String,
+    /// Its own, and its key's.
     pub password: Option<String>,
+    /// Such as `JKS`.
     pub kind: Option<String>,
+    /// The security provider that reads it.
     pub provider: Option<String>,
+    /// The one that checks a chain.
     pub algorithm: Option<String>,
 }
 
+/// What the URL asks of TLS.
 #[derive(Clone)]
 pub struct Tls {
+    /// The authorities to trust, in place of the host's own.
     pub trust: Option<Store>,
+    /// The client's certificate and key.
     pub keys: Option<Store>,
+    /// False if any issuer will do.
     pub checks_chain: bool,
+    /// False if a certificate for any name will do.
     pub checks_name: bool,
 }
 
@@ -123,7 +140,7 @@ impl Config {
     }
 
     /// `None` when no key names one, so that the driver has to find it.
-    pub fn mechanism(&self) -> Option<Mechanism> {
+    pub(crate) fn mechanism(&self) -> Option<Mechanism> {
         let asked = self
             .asked_mechanisms()
             .first()
@@ -140,7 +157,7 @@ impl Config {
             )
     }
 
-    pub fn principal(&self) -> Result<Principal> {
+    pub(crate) fn principal(&self) -> Result<Principal> {
         let whole = self.text(Key::Principal).map(|text| {
             let (name, realm) = text
                 .split_once('@')
@@ -164,12 +181,12 @@ impl Config {
             })
         };
         whole.unwrap_or_else(in_parts).ok_or_else(|| {
-            refusal("Kerberos needs the server's principal, as principal=<service>/_HOST@<REALM> or KrbServiceName=<service>")
+            Error::config("Kerberos needs the server's principal, as principal=<service>/_HOST@<REALM> or KrbServiceName=<service>")
         })
     }
 
     /// In the order in which they are tried.
-    pub fn logins(&self) -> Vec<Login> {
+    pub(crate) fn logins(&self) -> Vec<Login> {
         let cache = Login::Cache(
             self.text(Key::TicketCache)
                 .or_else(|| std::env::var("KRB5CCNAME").ok()),
@@ -194,7 +211,7 @@ impl Config {
     }
 
     /// The SASL protections to offer, strongest first.
-    pub fn protections(&self) -> String {
+    pub(crate) fn protections(&self) -> String {
         self.text(Key::Qop)
             .unwrap_or("auth-conf,auth-int,auth".to_owned())
     }
@@ -210,7 +227,7 @@ impl Config {
     }
 
     /// For Impala's web port and Cloudera Manager, whose certificates are always checked.
-    pub fn side_tls(&self) -> Tls {
+    pub(crate) fn side_tls(&self) -> Tls {
         Tls {
             trust: self.store(
                 Key::TrustStore,
@@ -222,7 +239,7 @@ impl Config {
         }
     }
 
-    pub fn tls(&self) -> Option<Tls> {
+    pub(crate) fn tls(&self) -> Option<Tls> {
         self.flag(Key::Ssl).then(|| Tls {
             keys: self.store(
                 Key::KeyStore,
@@ -236,7 +253,7 @@ impl Config {
         })
     }
 
-    pub fn zookeeper_tls(&self) -> Option<Tls> {
+    pub(crate) fn zookeeper_tls(&self) -> Option<Tls> {
         self.flag(Key::ZooKeeperTls).then(|| Tls {
             trust: self.store(
                 Key::ZooKeeperTrust,
@@ -260,7 +277,7 @@ impl Config {
         let (asked, mechanism) = (self.asked_mechanisms(), self.mechanism());
         if let Some(pair) = asked.windows(2).find(|pair| pair[0].1 != pair[1].1) {
             let [(one, first), (other, second)] = [pair[0], pair[1]];
-            return Err(refusal(format!(
+            return Err(Error::config(format!(
                 "{} asks for {first}, but {} for {second}; remove one",
                 name(one),
                 name(other)
@@ -274,7 +291,7 @@ impl Config {
             .or(self.flag(Key::TwoWay).then_some(Key::TwoWay))
             .filter(|_| !self.is_given(Key::Ssl))
         {
-            return Err(refusal(format!(
+            return Err(Error::config(format!(
                 "{} is for TLS, but ssl is not set; add ssl=true, or ssl=false to go without",
                 name(key)
             )));
@@ -306,7 +323,7 @@ impl Config {
             ),
         ];
         match conflicts.iter().find(|(holds, _)| *holds) {
-            Some((_, message)) => Err(refusal(*message)),
+            Some((_, message)) => Err(Error::config(*message)),
             None if mechanism == Some(Mechanism::Kerberos) => self.principal().map(drop),
             None => Ok(()),
         }

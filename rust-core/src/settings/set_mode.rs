@@ -6,8 +6,8 @@ use super::resolve::checked;
 use super::secrets::is_guarded;
 use super::table::{Key, Setting, Support};
 use super::value::Value;
-use super::{Address, Config, Mechanism, refusal};
-use crate::error::{ErrorKind, Result};
+use super::{Address, Config, Mechanism};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The keys that are Impala's query options too.
 const OPTIONS: [Key; 2] = [Key::MemLimit, Key::Pool];
@@ -31,7 +31,7 @@ impl Assignment {
             key => key == Key::PredictUrl && on_impala,
         };
         let value = match setting.support {
-            _ if is_fixed => Err(refusal(format!(
+            _ if is_fixed => Err(Error::config(format!(
                 "{} cannot be changed by SET; give it in the URL",
                 setting.name()
             ))),
@@ -69,7 +69,7 @@ fn unquoted(text: &str) -> &str {
 }
 
 impl Config {
-    pub fn with(&self, assignment: Assignment) -> Result<Self> {
+    pub(crate) fn with(&self, assignment: Assignment) -> Result<Self> {
         let mut changed = self.clone();
         match assignment.value {
             Some(value) => changed.set.insert(assignment.key, value),
@@ -88,7 +88,7 @@ impl Config {
     }
 
     /// After `UNSET ALL`.
-    pub fn with_options_cleared(&self) -> Self {
+    pub(crate) fn with_options_cleared(&self) -> Self {
         self.with_cleared(&OPTIONS)
     }
 
@@ -100,19 +100,19 @@ impl Config {
         changed
     }
 
-    pub fn without_set(&self, keys: &[Key]) -> Self {
+    pub(crate) fn without_set(&self, keys: &[Key]) -> Self {
         let mut changed = self.clone();
         changed.set.retain(|key, _| !keys.contains(key));
         changed
     }
 
     /// The value that `SET` gave, as opposed to the URL.
-    pub fn set_text(&self, key: Key) -> Option<String> {
+    pub(crate) fn set_text(&self, key: Key) -> Option<String> {
         self.set.get(&key).cloned().map(Value::into_text)
     }
 
     /// Whether signing in hands the server something with which it could sign in elsewhere.
-    pub fn presents_credentials(&self) -> bool {
+    pub(crate) fn presents_credentials(&self) -> bool {
         let authenticates_by_secret = match self.mechanism() {
             // SASL has the server prove who it is; over HTTP the ticket goes out first.
             Some(Mechanism::Kerberos) => self.is_http(),
@@ -123,7 +123,7 @@ impl Config {
     }
 
     /// Whoever types SQL may not know the connection's secrets, so may not choose who gets them.
-    pub fn check_backups_may_have_secrets(&self) -> Result<()> {
+    pub(crate) fn check_backups_may_have_secrets(&self) -> Result<()> {
         let sends_secret =
             self.presents_credentials() || self.confs.iter().chain(&self.vars).any(is_guarded);
         let named = self.named_hosts();
@@ -132,7 +132,7 @@ impl Config {
             .iter()
             .find(|backup| !named.contains(&backup.host))
         {
-            Some(Address { host, .. }) if sends_secret => Err(refusal(format!(
+            Some(Address { host, .. }) if sends_secret => Err(Error::config(format!(
                 "SET BACK_UP would send this connection's password, ticket or other secret to {host}; \
                  name that host in the URL's BACK_UP, or in set.allowed.hosts in conf.properties"
             ))),
@@ -157,7 +157,7 @@ impl Config {
     }
 
     /// For a host that only `SET` has named: what `SET` gave, or the defaults.
-    pub fn manager_credentials(&self, host: &str) -> (String, String) {
+    pub(crate) fn manager_credentials(&self, host: &str) -> (String, String) {
         let is_named = self.named_hosts().contains(bare(host));
         let text = |key: Key| match is_named {
             true => self.text(key),

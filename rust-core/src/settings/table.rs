@@ -28,6 +28,7 @@ pub enum Support {
 #[derive(Debug)]
 pub struct Setting {
     pub key: Key,
+    #[cfg(test)]
     pub topic: &'static str,
     /// The name in the manual, then its aliases. A final `*` stands for any name.
     pub names: &'static [&'static str],
@@ -44,10 +45,12 @@ macro_rules! table {
         $key:ident [$($name:literal),*] $(in $file:literal)? $(= $default:literal)?, $form:expr, $support:expr, $help:literal;
     )+ })+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[allow(clippy::enum_variant_names, reason = "a key store is the field's word")]
         pub enum Key { $($($key,)+)+ }
 
         pub const TABLE: &[Setting] = &[$($(Setting {
             key: Key::$key,
+            #[cfg(test)]
             topic: $topic,
             names: &[$($name),*],
             in_file: table!(@optional $($file)?),

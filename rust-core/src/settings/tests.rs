@@ -1,12 +1,15 @@
 use proptest::prelude::*;
 
 use super::value::Form;
+use std::time::Duration;
+
 use super::*;
+use crate::error::ErrorKind;
 
 fn with(rest: &str, properties: &[(&str, &str)]) -> crate::Result<Config> {
     let owned = |(key, value): &(&str, &str)| (key.to_string(), value.to_string());
     let properties: Vec<_> = properties.iter().map(owned).collect();
-    Config::resolve(&format!("jdbc:hive2://{rest}"), &properties)
+    Config::parse(&format!("jdbc:hive2://{rest}"), &properties)
 }
 
 fn parsed(rest: &str) -> Config {
@@ -59,7 +62,7 @@ fn lists_are_split_first_and_decoded_afterwards() {
 #[test]
 fn a_url_as_people_type_it_equals_a_clean_one() {
     let url = "\u{feff} JDBC:Hive2:// h:1 /db ; USER = me ;\r\n Auth=NOSASL;;fetchsize=5;\r\n";
-    let config = Config::resolve(url, &[]).unwrap();
+    let config = Config::parse(url, &[]).unwrap();
     assert_eq!((config.user(), &*config.database), ("me".into(), "db"));
     assert_eq!(config.mechanism(), Some(Mechanism::Bare));
     assert_eq!(config.number(Key::FetchSize), Some(5));
@@ -227,7 +230,7 @@ fn other_drivers_urls_mean_what_they_mean_there() {
             Some(Delegation),
         ),
     ] {
-        let config = Config::resolve(url, &[]).expect(url);
+        let config = Config::parse(url, &[]).expect(url);
         let found = format!(
             "{} {:?} {}",
             config.hosts[0], config.catalog, config.database
@@ -422,7 +425,7 @@ fn a_cloud_warehouses_url_means_port_443_and_seconds() {
             60,
         ),
     ] {
-        let config = Config::resolve(&url, &[]).unwrap();
+        let config = Config::parse(&url, &[]).unwrap();
         assert_eq!(config.hosts[0].port, port, "{url}");
         assert_eq!(config.second_port, (port == 443).then_some(10000));
         assert_eq!(
@@ -497,7 +500,8 @@ fn no_secret_is_shown() {
     for rest in urls {
         let shown = match with(&rest, &[]) {
             Ok(config) => {
-                let info = property_info(&format!("jdbc:hive2://{rest}"), &[]);
+                let info =
+                    property_info(&format!("jdbc:hive2://{rest}"), &[], &ConfFile::default());
                 let values = Vec::from_iter(info.into_iter().map(|info| info.value));
                 let lists = (config.shown(), values, &config.warnings);
                 format!("{} {lists:?}", config.shown_url)
@@ -521,16 +525,6 @@ fn every_default_is_valid_and_every_name_is_its_own() {
             assert_eq!(found, [setting.key]);
         }
     }
-}
-
-#[test]
-fn the_reference_page_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/settings.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, reference_page()).unwrap();
-    }
-    let page = std::fs::read_to_string(path).unwrap().replace('\r', "");
-    assert!(page == reference_page(), "run this test with UPDATE_DOCS=1");
 }
 
 proptest! {

@@ -1,10 +1,9 @@
 //! What people get wrong when they type a URL.
 
-use super::refusal;
 use super::secrets::is_secret;
 use super::table::{Setting, all_names};
 use super::url::Item;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const MAX_SUGGESTED_FOR_BYTES: usize = 64;
 
@@ -44,7 +43,7 @@ fn check_swallowed(item: &Item<'_>, glue: &str, counts: fn(&str) -> bool) -> Res
             .or(secret.map(|_| "a secret's key"))
     });
     swallowed.map_or(Ok(()), |name| {
-        Err(refusal(format!(
+        Err(Error::config(format!(
             "The URL lacks a `;` before {name}, which has become part of the value of {}",
             item.key
         )))

@@ -2,10 +2,9 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::refusal;
 use super::secrets::is_secret;
 use super::table::Setting;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const MAX_URL_BYTES: usize = 1 << 20;
 pub const HIVE_PORT: u16 = 10000;
@@ -98,7 +97,7 @@ pub fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 
 pub fn parse(url: &str) -> Result<Url<'_>> {
     if url.len() > MAX_URL_BYTES {
-        return Err(refusal("The URL is longer than the limit of 1 MiB"));
+        return Err(Error::config("The URL is longer than the limit of 1 MiB"));
     }
     let url = url.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let has_auth_mech = url.split(';').any(|item| {
@@ -115,7 +114,7 @@ pub fn parse(url: &str) -> Result<Url<'_>> {
         .into_iter()
         .find_map(|flavour| Some((flavour, without_prefix(url, flavour.prefix())?)))
         .ok_or_else(|| {
-            refusal("The URL must start with jdbc:hive2://, jdbc:kyuubi:// or jdbc:impala://")
+            Error::config("The URL must start with jdbc:hive2://, jdbc:kyuubi:// or jdbc:impala://")
         })?;
     let (place, rest) = split_before(rest, &[';', '?', '#']);
     let (authority, path) = split_before(place, &['/']);

@@ -3,11 +3,16 @@
 use super::lexer::{code_tokens, split_call};
 use super::{Dialect, Syntax, Token};
 
+/// ODBC's classes of scalar functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionGroup {
+    /// Such as `ABS`.
     Numeric,
+    /// Such as `CONCAT`.
     String,
+    /// Such as `USER`.
     System,
+    /// Such as `NOW`.
     TimeDate,
 }
 

@@ -19,28 +19,38 @@ const MAX_DAYS: u64 = 3_652_058;
 /// A double holds any decimal of this many digits.
 const DOUBLE_DIGITS: usize = 15;
 
+/// A parameter, or a cell of a result.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// Of any type.
     Null,
     /// Stands in for a value that is not known yet, where only the statement's columns matter.
     Placeholder,
+    /// `BOOLEAN`.
     Boolean(bool),
     /// Of a type that has at most 32 bits.
     Integer(i64),
+    /// `BIGINT`.
     Long(i64),
+    /// `FLOAT`.
     Float(f32),
+    /// `DOUBLE`.
     Double(f64),
     /// The unscaled value's digits, with their sign, and the scale.
     Decimal(String, i32),
+    /// `STRING`, `VARCHAR` or `CHAR`.
     Text(String),
+    /// `BINARY`.
     Bytes(Vec<u8>),
     /// Days since 1970 in the proleptic calendar.
     Date(i64),
     /// The wall-clock time, counted as if it were UTC, and nanoseconds.
     Timestamp(i64, u32),
+    /// An interval of years and months.
     Months(i64),
     /// Seconds, and nanoseconds to add to them.
     Duration(i64, u32),
+    /// Its elements have one type.
     Array(Vec<Value>),
     /// Keys and values by turns.
     Map(Vec<Value>),

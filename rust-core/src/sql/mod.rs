@@ -9,10 +9,10 @@ mod insert;
 mod lexer;
 mod literal;
 mod merge;
+mod parsed;
 mod place;
 mod script;
 mod shape;
-mod statement;
 mod strings;
 mod syntax;
 mod target;
@@ -26,9 +26,9 @@ pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
 pub use literal::Value;
 pub use merge::{Group, merge_inserts};
+pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use script::{split_script, split_statements};
 pub use shape::shape;
-pub use statement::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
 };

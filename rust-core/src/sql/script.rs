@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Dialect, Token, TokenKind, tokens};
-use super::statement::starts_command;
+use super::parsed::starts_command;
 
 #[rustfmt::skip]
 const VERBS: &[&str] = &[

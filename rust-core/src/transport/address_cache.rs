@@ -1,17 +1,44 @@
-//! What all of the JVM's connections remember of the servers that they have met.
+//! What all of a process's connections remember of the servers that they have met.
 
+use std::hash::Hash;
+use std::net::SocketAddr;
 use std::num::NonZero;
+use std::time::Instant;
 
 use lru::LruCache;
-use once_cell::sync::Lazy;
 use parking_lot::Mutex;
 
-use crate::settings::Address;
+use crate::settings::{Address, Mechanism};
 
-const MAX_ADDRESSES: NonZero<usize> = NonZero::new(4096).expect("it is not zero");
+const MAX_ADDRESSES: usize = 4096;
+const MAX_CLUSTERS: usize = 256;
 
-pub type ByAddress<T> = Lazy<Mutex<LruCache<Address, T>>>;
+pub struct AddressCache {
+    pub(super) resolved: Mutex<LruCache<Address, (Instant, Vec<SocketAddr>)>>,
+    /// Whether a port speaks SASL, where the URL left that open.
+    pub mechanisms: Mutex<LruCache<Address, Mechanism>>,
+    pub last_failures: Mutex<LruCache<Address, Instant>>,
+    /// What ZooKeeper last said of each cluster.
+    pub clusters: Mutex<LruCache<String, Published>>,
+}
 
-pub const fn by_address<T>() -> ByAddress<T> {
-    Lazy::new(|| Mutex::new(LruCache::new(MAX_ADDRESSES)))
+/// How a cluster's servers are reached, and so its backups.
+#[derive(Clone)]
+pub struct Published {
+    pub port: u16,
+    pub values: Vec<Option<String>>,
+}
+
+impl Default for AddressCache {
+    fn default() -> Self {
+        fn holding<K: Hash + Eq, V>(limit: usize) -> Mutex<LruCache<K, V>> {
+            Mutex::new(LruCache::new(NonZero::new(limit).expect("it is not zero")))
+        }
+        Self {
+            resolved: holding(MAX_ADDRESSES),
+            mechanisms: holding(MAX_ADDRESSES),
+            last_failures: holding(MAX_ADDRESSES),
+            clusters: holding(MAX_CLUSTERS),
+        }
+    }
 }

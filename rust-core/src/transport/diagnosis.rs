@@ -7,8 +7,8 @@ use percent_encoding::{CONTROLS, utf8_percent_encode};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use super::connector::open_channel;
-use super::{Channel, Connector, Context, sasl};
+use super::channel::{Channel, open_channel};
+use super::{Route, sasl};
 use crate::settings::{Key, Mechanism, Tls};
 
 const TIMEOUT: Duration = Duration::from_millis(1500);
@@ -29,119 +29,117 @@ struct Port {
     protocol: Option<Protocol>,
 }
 
-impl Connector {
-    /// What to change in the URL, if the port is of another kind than it says.
-    pub async fn mismatch(&self) -> Option<String> {
-        let protocol = match self.config.mechanism() {
-            _ if self.config.is_http() => Some(Protocol::Http),
-            None => None,
-            Some(Mechanism::Bare) => Some(Protocol::Bare),
-            Some(_) => Some(Protocol::Sasl),
-        };
-        let asked = Port {
-            has_tls: self.config.tls().is_some(),
+/// What to change in the URL, if the port is of another kind than it says.
+pub async fn mismatch(route: &Route) -> Option<String> {
+    let protocol = match route.config.mechanism() {
+        _ if route.config.is_http() => Some(Protocol::Http),
+        None => None,
+        Some(Mechanism::Bare) => Some(Protocol::Bare),
+        Some(_) => Some(Protocol::Sasl),
+    };
+    let asked = Port {
+        has_tls: route.config.tls().is_some(),
+        protocol,
+    };
+    let (plain, secured) = tokio::join!(spoken(route, false), spoken(route, true));
+    let found = match (plain, secured) {
+        (_, Ok(protocol)) => Port {
+            has_tls: true,
             protocol,
-        };
-        let (plain, secured) = tokio::join!(self.protocol(false), self.protocol(true));
-        let found = match (plain, secured) {
-            (_, Ok(protocol)) => Port {
-                has_tls: true,
-                protocol,
-            },
-            (Err(true), _) => Port {
-                has_tls: true,
-                protocol: None,
-            },
-            (Ok(protocol @ Some(_)), _) => Port {
-                has_tls: false,
-                protocol,
-            },
-            _ => return None,
-        };
-        advice(
-            asked,
-            found,
-            self.config.mechanism() == Some(Mechanism::Kerberos),
-        )
-    }
+        },
+        (Err(true), _) => Port {
+            has_tls: true,
+            protocol: None,
+        },
+        (Ok(protocol @ Some(_)), _) => Port {
+            has_tls: false,
+            protocol,
+        },
+        _ => return None,
+    };
+    advice(
+        asked,
+        found,
+        route.config.mechanism() == Some(Mechanism::Kerberos),
+    )
+}
 
-    /// An error if no channel opens, or `true` if the port answers plain bytes with a TLS alert.
-    async fn protocol(&self, with_tls: bool) -> Result<Option<Protocol>, bool> {
-        let start = sasl::message(sasl::START, b"PROBE");
-        let mut asking = [
-            Box::pin(self.first_byte(with_tls, &start)),
-            Box::pin(self.first_byte(with_tls, BARE_CALL)),
-        ];
-        let [one, other] = &mut asking;
-        // A port may stay silent on the probe that is not meant for it.
-        let first = tokio::select! {
-            byte = &mut *one => if matches!(byte, Ok(None)) { other.await } else { byte },
-            byte = &mut *other => if matches!(byte, Ok(None)) { one.await } else { byte },
-        };
-        match first.map_err(|()| false)? {
-            Some(TLS_ALERT) => Err(true),
-            Some(sasl::BAD | sasl::ERROR) => Ok(Some(Protocol::Sasl)),
-            Some(0x80) => Ok(Some(Protocol::Bare)),
-            Some(b'H') => Ok(Some(Protocol::Http)),
-            _ => Ok(None),
-        }
+/// An error if no channel opens, or `true` if the port answers plain bytes with a TLS alert.
+async fn spoken(route: &Route, with_tls: bool) -> Result<Option<Protocol>, bool> {
+    let start = sasl::message(sasl::START, b"PROBE");
+    let mut asking = [
+        Box::pin(first_byte(route, with_tls, &start)),
+        Box::pin(first_byte(route, with_tls, BARE_CALL)),
+    ];
+    let [one, other] = &mut asking;
+    // A port may stay silent on the probe that is not meant for it.
+    let first = tokio::select! {
+        byte = &mut *one => if matches!(byte, Ok(None)) { other.await } else { byte },
+        byte = &mut *other => if matches!(byte, Ok(None)) { one.await } else { byte },
+    };
+    match first.map_err(|()| false)? {
+        Some(TLS_ALERT) => Err(true),
+        Some(sasl::BAD | sasl::ERROR) => Ok(Some(Protocol::Sasl)),
+        Some(0x80) => Ok(Some(Protocol::Bare)),
+        Some(b'H') => Ok(Some(Protocol::Http)),
+        _ => Ok(None),
     }
+}
 
-    async fn first_byte(&self, with_tls: bool, probe: &[u8]) -> Result<Option<u8>, ()> {
-        let tls = with_tls.then(|| Tls {
-            checks_chain: false,
-            checks_name: false,
-            ..Tls::default()
-        });
-        let context = Context::new(self.context.host.clone());
-        let opened = timeout(TIMEOUT, open_channel(&self.address, tls, &context)).await;
-        let mut channel = opened.ok().and_then(Result::ok).ok_or(())?;
-        Ok(timeout(TIMEOUT, ask(&mut channel, probe))
-            .await
-            .ok()
-            .flatten())
+async fn first_byte(route: &Route, with_tls: bool, probe: &[u8]) -> Result<Option<u8>, ()> {
+    let tls = with_tls.then(|| Tls {
+        checks_chain: false,
+        checks_name: false,
+        ..Tls::default()
+    });
+    let context = route.context.untraced();
+    let opened = timeout(TIMEOUT, open_channel(&route.address, tls, &context)).await;
+    let mut channel = opened.ok().and_then(Result::ok).ok_or(())?;
+    Ok(timeout(TIMEOUT, ask(&mut channel, probe))
+        .await
+        .ok()
+        .flatten())
+}
+
+/// Whether a running program is behind the port: the system accepts sockets for a frozen one
+/// too. It waits as long as the port is silent.
+pub async fn is_alive(route: &Route) -> bool {
+    // A server may read the first response before it looks at the mechanism.
+    let start = [
+        sasl::message(sasl::START, b"PROBE"),
+        sasl::message(sasl::OK, b""),
+    ]
+    .concat();
+    match route.config.mechanism() {
+        _ if route.config.is_http() => answers(route, &http_probe(route)).await,
+        Some(Mechanism::Bare) => answers(route, BARE_CALL).await,
+        Some(_) => answers(route, &start).await,
+        None => tokio::select! {
+            true = answers(route, &start) => true,
+            true = answers(route, BARE_CALL) => true,
+            else => false,
+        },
     }
+}
 
-    /// Whether a running program is behind the port: the system accepts sockets for a frozen one
-    /// too. It waits as long as the port is silent.
-    pub async fn is_alive(&self) -> bool {
-        // A server may read the first response before it looks at the mechanism.
-        let start = [
-            sasl::message(sasl::START, b"PROBE"),
-            sasl::message(sasl::OK, b""),
-        ]
-        .concat();
-        match self.config.mechanism() {
-            _ if self.config.is_http() => self.answers(&self.http_probe()).await,
-            Some(Mechanism::Bare) => self.answers(BARE_CALL).await,
-            Some(_) => self.answers(&start).await,
-            None => tokio::select! {
-                true = self.answers(&start) => true,
-                true = self.answers(BARE_CALL) => true,
-                else => false,
-            },
-        }
+async fn answers(route: &Route, probe: &[u8]) -> bool {
+    let context = route.context.untraced();
+    match open_channel(&route.address, route.config.tls(), &context).await {
+        Ok(mut channel) => ask(&mut channel, probe).await.is_some(),
+        Err(_) => false,
     }
+}
 
-    async fn answers(&self, probe: &[u8]) -> bool {
-        let context = Context::new(self.context.host.clone());
-        match open_channel(&self.address, self.config.tls(), &context).await {
-            Ok(mut channel) => ask(&mut channel, probe).await.is_some(),
-            Err(_) => false,
-        }
-    }
-
-    fn http_probe(&self) -> Vec<u8> {
-        let path = self.config.text(Key::HttpPath).unwrap_or_default();
-        let head = format!(
-            "POST /{} HTTP/1.1\r\nHost: {}\r\nContent-Type: application/x-thrift\r\n\
+fn http_probe(route: &Route) -> Vec<u8> {
+    let path = route.config.text(Key::HttpPath).unwrap_or_default();
+    let head = format!(
+        "POST /{} HTTP/1.1\r\nHost: {}\r\nContent-Type: application/x-thrift\r\n\
              Content-Length: {}\r\nConnection: close\r\n\r\n",
-            utf8_percent_encode(path.trim_start_matches('/'), CONTROLS),
-            self.address,
-            BARE_CALL.len()
-        );
-        [head.as_bytes(), BARE_CALL].concat()
-    }
+        utf8_percent_encode(path.trim_start_matches('/'), CONTROLS),
+        route.address,
+        BARE_CALL.len()
+    );
+    [head.as_bytes(), BARE_CALL].concat()
 }
 
 /// The first byte of the answer, unless the port closes.

@@ -8,9 +8,9 @@ use bytes::Bytes;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
-use super::connector::open_channel;
-use super::{Context, unreachable, zookeeper};
-use crate::error::Result;
+use super::channel::open_channel;
+use super::{Context, zookeeper};
+use crate::error::{Error, Result};
 use crate::settings::{Address, Config, Discovery, Key};
 
 const MEMBER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -77,7 +77,7 @@ pub async fn discover(
     match unusable.into_iter().next() {
         _ if !usable.is_empty() => usable.into_iter().collect(),
         Some(why) => why.map(|_| Vec::new()),
-        None => Err(unreachable(format!(
+        None => Err(Error::unreachable(format!(
             "ZooKeeper lists no server under {path}; check zooKeeperNamespace"
         ))),
     }
@@ -98,19 +98,19 @@ async fn read(
             let children = async {
                 zookeeper::read_children(&mut channel, path, wanted)
                     .await
-                    .map_err(unreachable)
+                    .map_err(Error::unreachable)
             };
             context.steps.timed("ZooKeeper", path, children).await
         };
         match timeout(MEMBER_TIMEOUT, reading)
             .await
-            .unwrap_or_else(|_| Err(unreachable("no answer")))
+            .unwrap_or_else(|_| Err(Error::unreachable("no answer")))
         {
             Ok(children) => return Ok(children),
             Err(why) => failures.push(format!("{member}: {why}")),
         }
     }
-    Err(unreachable(format!(
+    Err(Error::unreachable(format!(
         "ZooKeeper cannot be read: {}",
         failures.join("; ")
     )))
@@ -196,7 +196,7 @@ fn endpoint(config: &Config, published: &Published) -> Result<Endpoint> {
         .filter(|address| address.port != 0);
     Ok(Endpoint {
         address: address
-            .ok_or_else(|| unreachable("a server's node in ZooKeeper holds no address"))?,
+            .ok_or_else(|| Error::unreachable("a server's node in ZooKeeper holds no address"))?,
         config: Arc::new(config),
     })
 }
@@ -229,7 +229,7 @@ mod tests {
             let published = listed_server(&format!(
                 "{PREFIX}instance.uri=h:1;{PREFIX}authentication={offered};{PREFIX}authentication.kerberos.principal=hive/_HOST"
             ));
-            let found = endpoint(&Config::resolve(&url, &[]).unwrap(), &published).unwrap();
+            let found = endpoint(&Config::parse(&url, &[]).unwrap(), &published).unwrap();
             assert_eq!(found.config.mechanism(), mechanism, "{offered}{keys}");
         }
     }

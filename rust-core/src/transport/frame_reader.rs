@@ -6,7 +6,8 @@ use std::sync::Arc;
 use bytes::{BufMut, Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::{Framing, buffers, tls};
+use super::channel::Framing;
+use super::{buffers, tls};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{SaslClient, spawn_host_call};
 use crate::wire::{Scan, Scanner};
@@ -81,7 +82,7 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
         let frame = self.buffer.split_off(start);
         let plain = spawn_host_call(move || client.unwrap(&frame)).await;
         self.buffer
-            .extend_from_slice(&plain.map_err(|why| Error::new(ErrorKind::Broken, why))?);
+            .extend_from_slice(&plain.map_err(|why| Error::new(ErrorKind::Broken, why.message))?);
         Ok(())
     }
 
@@ -140,4 +141,20 @@ pub fn broken(cause: io::Error) -> Error {
         io::ErrorKind::UnexpectedEof => Error::new(ErrorKind::Broken, "the server closed it"),
         _ => Error::new(ErrorKind::Broken, tls::explain(&cause)),
     }
+}
+
+/// The replies in `stream`, if it is SASL frames, up to the first fault.
+#[cfg(any(test, feature = "fuzzing"))]
+pub fn replies_in(stream: &[u8], limit: usize) -> Vec<Bytes> {
+    use std::task::{Context, Poll, Waker};
+
+    let mut frame_reader = FrameReader::new(stream, Framing::Frames, limit);
+    // Reading from memory never waits.
+    let next = || match std::pin::pin!(frame_reader.next(|| 0))
+        .poll(&mut Context::from_waker(Waker::noop()))
+    {
+        Poll::Ready(reply) => reply.ok(),
+        Poll::Pending => None,
+    };
+    std::iter::from_fn(next).collect()
 }

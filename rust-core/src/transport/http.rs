@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::error::Error as _;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,11 +13,13 @@ use reqwest::header::{
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
-use super::connector::KEEPALIVE;
+use super::channel::KEEPALIVE;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
-use super::identity::{STALE_TOKEN, kerberos_failure, refused};
-use super::{Connector, tls, unreachable};
+use super::identity::{
+    STALE_TOKEN, bearer_token, delegation_token, kerberos_failure, refused, server_principal,
+};
+use super::{Route, tls};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{Host, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism, Tls};
@@ -35,21 +36,13 @@ const MAX_HEADERS: usize = 1000;
 const MAX_REASON_BYTES: usize = 300;
 
 /// A client that sends each request once, and only to the host that it names.
-pub fn http_client(
-    tls: Tls,
-    host: &Arc<dyn Host>,
-    connect_timeout: Option<Duration>,
-) -> Result<Client> {
+pub fn http_client(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<Client> {
     built(builder(tls, host, connect_timeout)?.pool_idle_timeout(IDLE_LIMIT))
 }
 
-fn builder(
-    tls: Tls,
-    host: &Arc<dyn Host>,
-    connect_timeout: Option<Duration>,
-) -> Result<ClientBuilder> {
+fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<ClientBuilder> {
     let mut builder = Client::builder()
-        .use_preconfigured_tls(tls::client_config(tls, host)?)
+        .use_preconfigured_tls(tls::client_config(&tls, host)?)
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -69,7 +62,7 @@ fn builder(
 fn built(builder: ClientBuilder) -> Result<Client> {
     builder
         .build()
-        .map_err(|cause| unreachable(http_failure(cause)))
+        .map_err(|cause| Error::unreachable(http_failure(cause)))
 }
 
 /// The innermost cause. It never holds the URL.
@@ -109,14 +102,14 @@ pub struct Http {
     client: Client,
     url: Url,
     headers: HeaderMap,
-    connector: Connector,
+    route: Route,
     /// When the socket that the next call will find was last used; `None` if there is none.
     last_used: Mutex<Option<Instant>>,
 }
 
 impl Http {
-    pub fn new(connector: &Connector) -> Result<Self> {
-        let config = &connector.config;
+    pub fn new(route: &Route) -> Result<Self> {
+        let config = &route.config;
         let scheme = if config.tls().is_some() {
             "https"
         } else {
@@ -125,7 +118,7 @@ impl Http {
         let path = config.text(Key::HttpPath).unwrap_or_default();
         let url = format!(
             "{scheme}://{}/{}",
-            connector.address,
+            route.address,
             path.trim_start_matches('/')
         );
         if config.family(Key::HttpHeader).count() > MAX_HEADERS {
@@ -145,7 +138,7 @@ impl Http {
         }
         let builder = builder(
             config.tls().unwrap_or_default(),
-            &connector.context.host,
+            &route.context.host,
             config.connect_timeout(),
         )?;
         Ok(Self {
@@ -154,9 +147,9 @@ impl Http {
             client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
             last_used: Mutex::default(),
             url: Url::parse(&url)
-                .map_err(|cause| unreachable(format!("httpPath is not usable: {cause}")))?,
+                .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
-            connector: connector.clone(),
+            route: route.clone(),
         })
     }
 
@@ -186,8 +179,8 @@ impl Http {
                 error: self.refusal(response).await,
             });
         }
-        self.connector.context.note_answer();
-        let reply = read_reply(response, self.connector.config.reply_limit(), heard).await?;
+        self.route.context.note_answer();
+        let reply = read_reply(response, self.route.config.reply_limit(), heard).await?;
         *self.last_used.lock() = Some(Instant::now());
         Ok(reply)
     }
@@ -214,7 +207,7 @@ impl Http {
     }
 
     async fn send(&self, call: Bytes) -> Result<Response> {
-        let config = &self.connector.config;
+        let config = &self.route.config;
         let auth_cookie = config
             .text(Key::CookieName)
             .filter(|_| config.flag(Key::CookieAuth));
@@ -222,14 +215,14 @@ impl Http {
         let mut response = self.post(call.clone(), held.is_none()).await?;
         // A 401 promises that the call did not run. No other failure does.
         if let (StatusCode::UNAUTHORIZED, Some(stale)) = (response.status(), held) {
-            self.connector.cookies.forget(&stale);
+            self.route.cookies.forget(&stale);
             response = self.post(call, true).await?;
         }
         Ok(response)
     }
 
     async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
-        let config = &self.connector.config;
+        let config = &self.route.config;
         let mut headers = self.headers.clone();
         if with_credentials && !headers.contains_key(AUTHORIZATION) {
             headers.extend([self.credentials().await?]);
@@ -275,29 +268,28 @@ impl Http {
     }
 
     async fn credentials(&self) -> Result<(HeaderName, HeaderValue)> {
-        let connector = &self.connector;
-        let (scheme, credential) = match connector.mechanism {
+        let route = &self.route;
+        let (scheme, credential) = match route.mechanism {
             Mechanism::Delegation => {
                 return header(
                     "X-Hive-Delegation-Token",
-                    &connector.delegation_token().await?.text,
+                    &delegation_token(route).await?.text,
                 );
             }
-            Mechanism::Bearer => ("Bearer", connector.bearer_token()?),
+            Mechanism::Bearer => ("Bearer", bearer_token(route)?),
             Mechanism::Kerberos => {
-                let (principal, logins) = (connector.principal().await?, connector.config.logins());
-                let (host, name) = (connector.context.host.clone(), principal.to_string());
-                let token = spawn_host_call(move || host.spnego_token(&logins, &name)).await;
+                let (principal, logins) = (server_principal(route).await?, route.config.logins());
+                let (host, name) = (route.context.host.clone(), principal.to_string());
+                let token =
+                    spawn_host_call(move || host.authenticator()?.spnego_token(&logins, &name))
+                        .await;
                 (
                     "Negotiate",
                     BASE64_STANDARD.encode(token.map_err(|why| kerberos_failure(why, &principal))?),
                 )
             }
             Mechanism::Bare | Mechanism::Plain => {
-                let (user, password) = (
-                    connector.config.user(),
-                    connector.config.text(Key::Password),
-                );
+                let (user, password) = (route.config.user(), route.config.text(Key::Password));
                 if user.contains(':') {
                     return Err(refused("HTTP Basic cannot carry a user that holds `:`"));
                 }
@@ -310,32 +302,27 @@ impl Http {
                 )
             }
         };
-        connector.context.sent_credentials.note(&credential);
+        route.context.sent_credentials.note(&credential);
         header(AUTHORIZATION.as_str(), &format!("{scheme} {credential}"))
     }
 
     fn cookies(&self) -> BTreeMap<String, String> {
-        self.connector
-            .cookies
-            .for_url(&self.url)
-            .into_iter()
-            .collect()
+        self.route.cookies.for_url(&self.url).into_iter().collect()
     }
 
     fn keep_cookies(&self, response: &Response) {
         let all = response.headers().get_all(SET_COOKIE).iter();
         for line in all.filter_map(|line| line.to_str().ok()) {
-            self.connector.cookies.store(line, &self.url);
+            self.route.cookies.store(line, &self.url);
             let cookies = self.cookies().into_iter();
             let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
-            secret.for_each(|(_, value)| self.connector.context.sent_credentials.note(&value));
+            secret.for_each(|(_, value)| self.route.context.sent_credentials.note(&value));
         }
     }
 
     /// A balancer's cookie is no secret, and may hold the name of a host.
     fn is_auth_cookie(&self, name: &str) -> bool {
-        name.ends_with(".auth")
-            || self.connector.config.text(Key::CookieName).as_deref() == Some(name)
+        name.ends_with(".auth") || self.route.config.text(Key::CookieName).as_deref() == Some(name)
     }
 
     async fn refusal(&self, mut response: Response) -> Error {
@@ -349,17 +336,14 @@ impl Http {
                 let body = response.chunk().await.ok().flatten().unwrap_or_default();
                 // Blanked before it is cut, since a cut could leave too little of a secret to know.
                 let secrets = self
-                    .connector
+                    .route
                     .context
                     .sent_credentials
-                    .secrets(&self.connector.config);
+                    .secrets(&self.route.config);
                 let whole = secrets.redacted_text(String::from_utf8_lossy(&body).into_owned());
                 let reason: String = whole.chars().take(MAX_REASON_BYTES).collect();
-                let remedy = match (
-                    self.connector.mechanism == Mechanism::Kerberos,
-                    wants_kerberos,
-                ) {
-                    _ if self.connector.mechanism == Mechanism::Delegation => STALE_TOKEN,
+                let remedy = match (self.route.mechanism == Mechanism::Kerberos, wants_kerberos) {
+                    _ if self.route.mechanism == Mechanism::Delegation => STALE_TOKEN,
                     (false, true) => "it asks for Kerberos; add principal=<service>/_HOST@<REALM>",
                     (true, false) => {
                         "if it does not use Kerberos, remove the principal, and give a user and password"

@@ -11,11 +11,12 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::budget::{ReplyBudget, Reservation};
+use super::channel::Channel;
+use super::channel::Framing;
 use super::frame_reader::{FrameReader, broken, not_one_message};
-use super::http::FailedCall;
-use super::{CallOptions, Channel, Framing, Transport};
+use super::http::{FailedCall, Http};
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::spawn_host_call;
+use crate::host::{EmbeddedServer, spawn_host_call};
 use crate::settings::{Address, Config};
 use crate::wire::{Scan, Scanner};
 
@@ -25,6 +26,21 @@ struct Calls {
     receiver: mpsc::UnboundedReceiver<Outgoing>,
     /// Those that were received while an earlier one was held back.
     queued: VecDeque<Outgoing>,
+}
+
+/// What carries the calls.
+pub enum Transport {
+    Stream(Channel, Framing),
+    /// These two take one call at a time.
+    Http(Box<Http>),
+    Embedded(Arc<dyn EmbeddedServer>),
+}
+
+#[derive(Default)]
+pub struct CallOptions {
+    /// How long a healthy server may hold this call. It does not count as silence.
+    pub held_for: Duration,
+    pub budget: Option<ReplyBudget>,
 }
 
 pub struct Outgoing {
@@ -139,7 +155,8 @@ impl IoTask {
                     let server = server.clone();
                     async move {
                         let reply = spawn_host_call(move || server.answer(&call)).await;
-                        let reply = reply.map_err(|why| Error::new(ErrorKind::Broken, why))?;
+                        let reply =
+                            reply.map_err(|why| Error::new(ErrorKind::Broken, why.message))?;
                         if Scanner::message().scan(&reply)? != Scan::Complete(reply.len()) {
                             return Err(not_one_message().into());
                         }
@@ -198,7 +215,7 @@ impl IoTask {
             if let Framing::Wrapped(client) = &framing {
                 let client = client.clone();
                 let wrapped = spawn_host_call(move || client.wrap(&payloads.concat())).await;
-                payloads = vec![wrapped.map_err(|why| Error::new(ErrorKind::Broken, why))?];
+                payloads = vec![wrapped.map_err(|why| Error::new(ErrorKind::Broken, why.message))?];
             }
             for payload in payloads {
                 if !matches!(framing, Framing::None) {
@@ -420,7 +437,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_of_the_task_fails_the_call_that_waits() {
-        let config = Config::resolve("jdbc:hive2://h:1", &[]).unwrap();
+        let config = Config::parse("jdbc:hive2://h:1", &[]).unwrap();
         let io_task = Arc::new(IoTask::new(&config.hosts[0], &config));
         let (silent, _other_end) = tokio::io::duplex(1);
         let channel = Channel {

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::budget::{ReplyBudget, Reservation};
-use super::io_task::{IoTask, Outgoing, PendingReply, Received};
-use super::{Connector, Transport};
+use super::budget::Reservation;
+use super::io_task::{CallOptions, IoTask, Outgoing, PendingReply, Received, Transport};
+use super::route::Route;
 use crate::error::{Error, ErrorKind, Result};
 use crate::wire::{Call, decode_reply, encode_call};
 
@@ -18,13 +18,6 @@ pub struct RpcClient {
     queue: mpsc::UnboundedSender<Outgoing>,
     io_task: Arc<IoTask>,
     sequence: AtomicI32,
-}
-
-#[derive(Default)]
-pub struct CallOptions {
-    /// How long a healthy server may hold this call. It does not count as silence.
-    pub held_for: Duration,
-    pub budget: Option<ReplyBudget>,
 }
 
 /// A reply to come. Dropping it leaves the call in place and discards the reply.
@@ -45,9 +38,9 @@ pub struct Response<T> {
 }
 
 impl RpcClient {
-    pub(super) fn over(transport: Transport, connector: &Connector) -> Self {
+    pub(super) fn over(transport: Transport, route: &Route) -> Self {
         let (queue, calls) = mpsc::unbounded_channel();
-        let io_task = Arc::new(IoTask::new(&connector.address, &connector.config));
+        let io_task = Arc::new(IoTask::new(&route.address, &route.config));
         tokio::spawn(io_task.clone().run(transport, calls));
         Self {
             queue,

@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::identity::{STALE_TOKEN, failure, kerberos_failure, refused};
-use super::{Channel, Connector, Framing, tls, unreachable};
+use super::channel::Channel;
+use super::channel::Framing;
+use super::identity::{
+    STALE_TOKEN, delegation_token, failure, kerberos_failure, refused, server_principal,
+};
+use super::{Route, tls};
 use crate::error::{Error, Result};
-use crate::host::{SaslClient, spawn_host_call};
+use crate::host::{HostError, SaslClient, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism};
 
 pub const START: u8 = 1;
@@ -19,32 +23,33 @@ const COMPLETE: u8 = 5;
 const MAX_MESSAGE_BYTES: u32 = 1 << 20;
 const MAX_ROUNDS: usize = 16;
 
-pub async fn authenticate(channel: &mut Channel, connector: &Connector) -> Result<Framing> {
-    let (host, qop) = (
-        connector.context.host.clone(),
-        connector.config.protections(),
-    );
-    match connector.mechanism {
+pub async fn authenticate(channel: &mut Channel, route: &Route) -> Result<Framing> {
+    let (host, qop) = (route.context.host.clone(), route.config.protections());
+    match route.mechanism {
         Mechanism::Kerberos => {
-            let (principal, logins) = (connector.principal().await?, connector.config.logins());
+            let (principal, logins) = (server_principal(route).await?, route.config.logins());
             let server = principal.clone();
             let client = spawn_host_call(move || {
-                host.kerberos(&logins, &server.service, &server.host, &qop)
+                host.authenticator()?
+                    .kerberos(&logins, &server.service, &server.host, &qop)
             });
             let failed = |why| kerberos_failure(why, &principal);
             negotiate(channel, "GSSAPI", client.await.map_err(failed)?, failed).await
         }
         Mechanism::Delegation => {
-            let token = connector.delegation_token().await?;
-            let client = spawn_host_call(move || host.digest(&token.user, &token.password, &qop));
+            let token = delegation_token(route).await?;
+            let client = spawn_host_call(move || {
+                host.authenticator()?
+                    .digest(&token.user, &token.password, &qop)
+            });
             let failed = |why| failure("sign-in with a delegation token", why);
             negotiate(channel, "DIGEST-MD5", client.await.map_err(failed)?, failed).await
         }
         _ => {
-            let password = connector.config.text(Key::Password);
+            let password = route.config.text(Key::Password);
             plain(
                 channel,
-                &connector.config.user(),
+                &route.config.user(),
                 password.as_deref().unwrap_or(ANONYMOUS),
             )
             .await
@@ -62,7 +67,7 @@ async fn plain(channel: &mut Channel, user: &str, password: &str) -> Result<Fram
     send(channel, &[message(START, b"PLAIN"), response].concat()).await?;
     match receive(channel).await? {
         (COMPLETE, _) => Ok(Framing::Frames),
-        _ => Err(unreachable(
+        _ => Err(Error::unreachable(
             "the server went on with SASL PLAIN past its end",
         )),
     }
@@ -72,7 +77,7 @@ async fn negotiate(
     channel: &mut Channel,
     name: &str,
     client: Arc<dyn SaslClient>,
-    failed: impl Fn(String) -> Error,
+    failed: impl Fn(HostError) -> Error,
 ) -> Result<Framing> {
     let (mut outgoing, mut status, mut challenge) =
         (message(START, name.as_bytes()), OK, Vec::new());
@@ -101,7 +106,9 @@ async fn negotiate(
         send(channel, &std::mem::take(&mut outgoing)).await?;
         (status, challenge) = receive(channel).await?;
     }
-    Err(unreachable("the server's SASL exchange does not end"))
+    Err(Error::unreachable(
+        "the server's SASL exchange does not end",
+    ))
 }
 
 pub fn message(status: u8, payload: &[u8]) -> Vec<u8> {
@@ -122,7 +129,7 @@ async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
     let status = channel.input.read_u8().await.map_err(cut)?;
     let length = channel.input.read_u32().await.map_err(cut)?;
     if !(OK..=COMPLETE).contains(&status) || length > MAX_MESSAGE_BYTES {
-        return Err(unreachable(
+        return Err(Error::unreachable(
             "the port does not speak SASL; check that it is the server's Thrift port",
         ));
     }
@@ -149,7 +156,7 @@ async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
 }
 
 fn cut(cause: io::Error) -> Error {
-    unreachable(format!(
+    Error::unreachable(format!(
         "the server ended the SASL sign-in ({})",
         tls::explain(&cause)
     ))

@@ -9,11 +9,16 @@ use crate::error::Result;
 
 const MAX_STEPS: usize = 64;
 
+/// One step of connecting.
 #[derive(Clone)]
 pub struct ConnectStep {
+    /// Such as `TCP` or `TLS`.
     pub name: &'static str,
+    /// The address or mechanism that was used.
     pub detail: String,
+    /// Until it ended or was given up.
     pub took: Duration,
+    /// Also true if it was given up.
     pub failed: bool,
 }
 

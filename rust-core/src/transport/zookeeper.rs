@@ -5,7 +5,7 @@ use std::io;
 use bytes::{Buf, BufMut, Bytes};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::Channel;
+use super::channel::Channel;
 
 const GET_DATA: i32 = 4;
 const GET_CHILDREN: i32 = 8;

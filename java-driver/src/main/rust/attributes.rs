@@ -125,7 +125,10 @@ fn update_token<'l>(
     renew: jboolean,
 ) -> Result<jlong> {
     let token = Reader::new(env, &token)?.text()?;
-    Ok(silent_job(
-        handles::connection(connection)?.update_token(token, renew),
-    ))
+    let connection = handles::connection(connection)?;
+    Ok(silent_job(if renew {
+        connection.renew_token(token)
+    } else {
+        connection.cancel_token(token)
+    }))
 }

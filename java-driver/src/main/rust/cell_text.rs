@@ -1,7 +1,7 @@
 //! The natives that parse one cell's text. Those for times give null for text of another form.
 
-use gs_core::error::{Error, ErrorKind};
-use gs_core::{complex, temporal};
+use gs_core::text::{complex, temporal};
+use gs_core::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::{JByteArray, JCharArray, JClass};
 use jni::sys::jboolean;

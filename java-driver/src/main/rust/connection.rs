@@ -3,21 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gs_core::connection::Connection;
-use gs_core::settings::{self, Config};
+use gs_core::{Client, Config};
 use jni::Env;
 use jni::objects::{JCharArray, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
 use crate::handles::{self, Object, millis, register, register_job, silent_job};
-use crate::host::Callee;
+use crate::host::jvm_host;
 use crate::packet::{Reader, Writer};
 
 crate::natives! {
     fn version() -> jchar[];
     fn property_info(request: jchar[]) -> jchar[];
-    fn create(request: jchar[], upcalls: JObject) -> jlong;
+    fn create(request: jchar[], callbacks: JObject) -> jlong;
     fn wants_identity(connection: jlong) -> jboolean;
     fn report(connection: jlong) -> jchar[];
     fn is_closed(connection: jlong) -> jboolean;
@@ -52,7 +51,7 @@ fn property_info<'l>(
     request: JCharArray<'l>,
 ) -> Result<JCharArray<'l>> {
     let mut request = Reader::new(env, &request)?;
-    let properties = settings::property_info(&request.text()?, &request.pairs()?);
+    let properties = Client::shared().property_info(&request.text()?, &request.pairs()?);
     let mut packet = Writer::default();
     packet.list(&properties, |packet, info| {
         packet.text(info.name).optional(info.value.as_deref());
@@ -65,12 +64,14 @@ fn create<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     request: JCharArray<'l>,
-    upcalls: JObject<'l>,
+    callbacks: JObject<'l>,
 ) -> Result<jlong> {
     let mut request = Reader::new(env, &request)?;
-    let config = Config::resolve(&request.text()?, &request.pairs()?)?;
-    let host = Arc::new(Callee::new(env, &upcalls)?);
-    Ok(register(Object::Connection(Connection::new(config, host)?)))
+    let config = Config::parse(&request.text()?, &request.pairs()?)?;
+    let host = jvm_host(env, &callbacks)?;
+    Ok(register(Object::Connection(Arc::new(
+        Client::shared().connection(config, host)?,
+    ))))
 }
 
 fn wants_identity<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jboolean> {
@@ -108,7 +109,7 @@ fn identity<'l>(env: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<J
     let config = handles::connection(connection)?.config();
     let mut packet = Writer::default();
     Ok(packet
-        .text(&config.shown_url)
+        .text(config.redacted_url())
         .text(&config.user())
         .to_java(env)?)
 }
@@ -145,7 +146,7 @@ fn set_network_timeout<'l>(
 }
 
 fn auto_commit<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jboolean> {
-    Ok(handles::connection(connection)?.transaction.auto_commit())
+    Ok(handles::connection(connection)?.auto_commit())
 }
 
 fn set_auto_commit<'l>(
@@ -154,18 +155,16 @@ fn set_auto_commit<'l>(
     connection: jlong,
     on: jboolean,
 ) -> Result<()> {
-    handles::connection(connection)?
-        .transaction
-        .set_auto_commit(on);
+    handles::connection(connection)?.set_auto_commit(on);
     Ok(())
 }
 
 fn commit<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<()> {
-    Ok(handles::connection(connection)?.transaction.commit()?)
+    Ok(handles::connection(connection)?.commit()?)
 }
 
 fn rollback<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<()> {
-    Ok(handles::connection(connection)?.transaction.rollback()?)
+    Ok(handles::connection(connection)?.rollback()?)
 }
 
 fn close<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jlong> {

@@ -1,13 +1,14 @@
 //! The natives of a running statement and its rows.
 
-use gs_core::batch::{ColumnKind, Layout};
-use gs_core::connection::{Next, Outcome};
+use gs_core::slices::{Layout, Next};
+use gs_core::{BatchCount, ColumnKind, Outcome};
 use jni::Env;
 use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
 use crate::handles::{self, millis, register_job, silent_job};
+use crate::jdbc_types::{display_size, jdbc_type};
 use crate::packet::Writer;
 use crate::request::register_execution;
 
@@ -40,10 +41,29 @@ fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, max_wait: jint
 }
 
 fn counts<'l>(env: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<JLongArray<'l>> {
-    let counts = handles::execution(execution)?.counts();
+    let counts = jdbc_counts(&handles::execution(execution)?.batch_counts());
     let array = JLongArray::new(env, counts.len())?;
     array.set_region(env, 0, &counts)?;
     Ok(array)
+}
+
+/// After a failure they end with the last entry that was stored, unless merging left gaps before
+/// it: then there is one for every entry, as JDBC's other form has it.
+fn jdbc_counts(mut counts: &[BatchCount]) -> Vec<jlong> {
+    const SUCCESS_NO_INFO: jlong = -2;
+    const EXECUTE_FAILED: jlong = -3;
+    let is_stored = |count: &BatchCount| *count != BatchCount::NotStored;
+    let (stored, rest) =
+        counts.split_at(counts.iter().take_while(|count| is_stored(count)).count());
+    if !rest.iter().any(is_stored) {
+        counts = stored;
+    }
+    let number = |count: &BatchCount| match count {
+        BatchCount::Rows(rows) => *rows as jlong,
+        BatchCount::Unknown => SUCCESS_NO_INFO,
+        BatchCount::NotStored => EXECUTE_FAILED,
+    };
+    counts.iter().map(number).collect()
 }
 
 fn fetch_log<'l>(
@@ -108,9 +128,9 @@ fn write_layout<'p>(packet: &'p mut Writer, layout: &Layout) -> &'p mut Writer {
                 .text(column.name())
                 .optional(column.table());
             packet.text(kind_name(column.kind));
-            packet.text(column.type_name).int(column.jdbc_type);
+            packet.text(column.type_name).int(jdbc_type(column));
             packet.int(column.precision).int(column.scale);
-            packet.int(column.display_size).int(extra_at as i32);
+            packet.int(display_size(column)).int(extra_at as i32);
         })
 }
 
@@ -158,7 +178,7 @@ fn next_slice<'l>(
     max_wait: jint,
     sizes: JIntArray<'l>,
 ) -> Result<jlong> {
-    let next = handles::execution(execution)?.next(millis(max_wait))?;
+    let next = handles::execution(execution)?.next_slice(millis(max_wait))?;
     if let Some(Next::Slice(lengths)) = next {
         sizes.set_region(env, 0, &lengths.map(|length| length as jint))?;
     }
@@ -173,7 +193,7 @@ fn take_slice<'l>(
     bytes: JByteArray<'l>,
     units: JCharArray<'l>,
 ) -> Result<jint> {
-    let copied = handles::execution(execution)?.take(|slice| {
+    let copied = handles::execution(execution)?.take_slice(|slice| {
         cells.set_region(env, 0, &slice.cells)?;
         bytes.set_region(env, 0, bytemuck::cast_slice(&slice.bytes))?;
         units.set_region(env, 0, &slice.units)?;

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use gs_core::error::{Error, ErrorKind};
+use gs_core::{Error, ErrorKind};
 use jni::errors::ErrorPolicy;
 use jni::objects::JThrowable;
 use jni::{Env, JValue, jni_sig, jni_str};
@@ -18,6 +18,20 @@ pub enum Fault {
     Core(#[from] Error),
     #[error("A call into the JVM failed: {0}")]
     Jni(#[from] jni::errors::Error),
+}
+
+/// The `SQLException` subclass to raise. The numbers cross the bridge.
+#[derive(Clone, Copy)]
+enum ExceptionClass {
+    Plain = 0,
+    Syntax = 1,
+    Data = 2,
+    Integrity = 3,
+    Authorization = 4,
+    Unsupported = 5,
+    Timeout = 6,
+    TransientConnection = 7,
+    NonTransientConnection = 8,
 }
 
 pub struct ThrowSqlException;
@@ -82,7 +96,9 @@ fn try_throw(env: &mut Env<'_>, error: &Error) -> jni::errors::Result<()> {
 
 fn describe(error: &Error) -> Writer {
     let mut packet = Writer::default();
-    packet.int(error.class() as i32).text(&error.message);
+    packet
+        .int(exception_class(error) as i32)
+        .text(&error.message);
     packet.text(&error.sql_state).int(error.code);
     packet.list(&error.causes, |packet, cause| {
         packet
@@ -93,4 +109,22 @@ fn describe(error: &Error) -> Writer {
             });
     });
     packet
+}
+
+fn exception_class(error: &Error) -> ExceptionClass {
+    use ExceptionClass as Class;
+    match error.kind {
+        ErrorKind::TimedOut | ErrorKind::LoginTimedOut => Class::Timeout,
+        ErrorKind::Unreachable | ErrorKind::ReadInterrupted => Class::TransientConnection,
+        _ => match error.sql_state.get(..2) {
+            // Hive reports a failed task as 08S01, though nothing is wrong with the connection.
+            Some("08") if error.kind != ErrorKind::Server => Class::NonTransientConnection,
+            Some("0A") => Class::Unsupported,
+            Some("22") => Class::Data,
+            Some("23") => Class::Integrity,
+            Some("28") => Class::Authorization,
+            Some("42") => Class::Syntax,
+            _ => Class::Plain,
+        },
+    }
 }

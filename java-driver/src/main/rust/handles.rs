@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gs_core::connection::{BlockingTask, Connection, Statement};
-use gs_core::error::{Error, ErrorKind};
+use gs_core::{BlockingTask, Connection, Statement};
+use gs_core::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};
@@ -39,7 +39,7 @@ pub fn register_job<T: Send + 'static>(job: BlockingTask<T>, write: fn(&mut Writ
         packet
     };
     register(Object::BlockingTask(Arc::new(move |max_wait| {
-        Some(job.wait(max_wait)?.map(packed))
+        Some(job.wait_timeout(max_wait)?.map(packed))
     })))
 }
 

@@ -1,21 +1,26 @@
 //! The JNI bridge. It converts and delegates; the Java class `Native` shows the whole boundary.
 
 mod attributes;
+mod callback;
 mod catalog;
 mod cell_text;
+mod certificates;
 mod conf_file;
 mod connection;
+mod constant_listings;
 mod daemon;
 mod execution;
 mod fault;
 mod handles;
 mod host;
+mod jdbc_types;
 mod logging;
 mod packet;
 #[cfg(windows)]
 mod pin;
 mod request;
 mod sql_text;
+mod tls;
 mod values;
 
 use std::ffi::c_void;

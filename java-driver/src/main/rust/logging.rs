@@ -26,7 +26,7 @@ pub fn install() {
 impl Log for Held {
     /// Other crates' records may hold anything, secrets included.
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        metadata.target().starts_with("gs_core")
+        metadata.target().starts_with("gs_")
     }
 
     fn log(&self, record: &Record<'_>) {

@@ -1,7 +1,7 @@
 //! Structured values cross the bridge as one `char[]`: text as UTF-16 behind its length, numbers as
 //! 16-bit pieces, highest first. The Java classes `PacketReader` and `PacketWriter` mirror these.
 
-use gs_core::error::{Error, ErrorKind};
+use gs_core::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::JCharArray;
 

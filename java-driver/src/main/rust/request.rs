@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gs_core::connection::{Batch, Options, Statement};
+use gs_core::{Batch, Options, Statement};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};

@@ -1,6 +1,6 @@
 //! The natives of SQL text that needs no connection.
 
-use gs_core::sql;
+use gs_core::text;
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jboolean, jint};
@@ -15,7 +15,7 @@ crate::natives! {
 }
 
 fn max_statement_length<'l>(_: &mut Env<'l>, _: JClass<'l>) -> Result<jint> {
-    Ok(sql::MAX_STATEMENT_BYTES as jint)
+    Ok(text::MAX_STATEMENT_BYTES as jint)
 }
 
 fn quote_literal<'l>(
@@ -24,7 +24,7 @@ fn quote_literal<'l>(
     text: JCharArray<'l>,
 ) -> Result<JCharArray<'l>> {
     let mut literal = String::new();
-    sql::quote(&Reader::new(env, &text)?.text()?, &mut literal);
+    text::quote(&Reader::new(env, &text)?.text()?, &mut literal);
     Ok(Writer::default().text(&literal).to_java(env)?)
 }
 
@@ -34,6 +34,6 @@ fn quote_name<'l>(
     name: JCharArray<'l>,
     always: jboolean,
 ) -> Result<JCharArray<'l>> {
-    let quoted = sql::quote_name_for_any(&Reader::new(env, &name)?.text()?, always)?;
+    let quoted = text::quote_name_for_any(&Reader::new(env, &name)?.text()?, always)?;
     Ok(Writer::default().text(&quoted).to_java(env)?)
 }

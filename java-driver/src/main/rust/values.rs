@@ -1,15 +1,15 @@
 //! Bound values, as the Java class `Parameter` packs them.
 
-use gs_core::connection::Values;
-use gs_core::error::{Error, ErrorKind};
-use gs_core::sql::Value;
+use gs_core::Parameters;
+use gs_core::Value;
+use gs_core::{Error, ErrorKind};
 
 use crate::fault::Result;
 use crate::packet::Reader;
 
 const UNSET: i32 = 0;
 
-pub fn read_values(packet: &mut Reader) -> Result<Values> {
+pub fn read_values(packet: &mut Reader) -> Result<Parameters> {
     packet.list(|packet| match packet.int()? {
         UNSET => Ok(None),
         tag => tagged(tag, packet).map(Some),

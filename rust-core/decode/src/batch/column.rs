@@ -1,4 +1,4 @@
-//! A result column, as JDBC describes it.
+//! A result column.
 
 use crate::wire::ColumnDesc;
 
@@ -32,44 +32,40 @@ pub struct Column {
     pub label: String,
     pub kind: ColumnKind,
     pub type_name: &'static str,
-    /// A constant of `java.sql.Types`.
-    pub jdbc_type: i32,
     pub precision: i32,
     pub scale: i32,
-    pub display_size: i32,
 }
 
 const MAX: i32 = i32::MAX;
-const OTHER: i32 = 1111;
 
-/// By the server's type id: kind, name, JDBC type, precision, scale and display size.
+/// By the server's type id: kind, name, precision and scale.
 #[rustfmt::skip]
-const TYPES: [(ColumnKind, &str, i32, i32, i32, i32); 23] = {
+const TYPES: [(ColumnKind, &str, i32, i32); 23] = {
     use ColumnKind::*;
     [
-        (Boolean, "boolean", 16, 1, 0, 1),
-        (TinyInt, "tinyint", -6, 3, 0, 4),
-        (SmallInt, "smallint", 5, 5, 0, 6),
-        (Int, "int", 4, 10, 0, 11),
-        (BigInt, "bigint", -5, 19, 0, 20),
-        (Float, "float", 6, 7, 7, 24),
-        (Double, "double", 8, 15, 15, 25),
-        (String, "string", 12, MAX, 0, MAX),
-        (Timestamp, "timestamp", 93, 29, 9, 29),
-        (Binary, "binary", -2, MAX, 0, MAX),
-        (Array, "array", 2003, MAX, 0, MAX),
-        (Map, "map", 2000, MAX, 0, MAX),
-        (Struct, "struct", 2002, MAX, 0, MAX),
-        (Union, "uniontype", OTHER, MAX, 0, MAX),
-        (String, "user_defined", OTHER, MAX, 0, MAX),
-        (Decimal, "decimal", 3, 10, 0, 12),
-        (Void, "void", 0, 0, 0, 4),
-        (Date, "date", 91, 10, 0, 10),
-        (String, "varchar", 12, MAX, 0, MAX),
-        (String, "char", 1, MAX, 0, MAX),
-        (YearMonth, "interval_year_month", OTHER, 11, 0, 11),
-        (DayTime, "interval_day_time", OTHER, 29, 0, 29),
-        (ZonedTimestamp, "timestamp with local time zone", OTHER, MAX, 0, MAX),
+        (Boolean, "boolean", 1, 0),
+        (TinyInt, "tinyint", 3, 0),
+        (SmallInt, "smallint", 5, 0),
+        (Int, "int", 10, 0),
+        (BigInt, "bigint", 19, 0),
+        (Float, "float", 7, 7),
+        (Double, "double", 15, 15),
+        (String, "string", MAX, 0),
+        (Timestamp, "timestamp", 29, 9),
+        (Binary, "binary", MAX, 0),
+        (Array, "array", MAX, 0),
+        (Map, "map", MAX, 0),
+        (Struct, "struct", MAX, 0),
+        (Union, "uniontype", MAX, 0),
+        (String, "user_defined", MAX, 0),
+        (Decimal, "decimal", 10, 0),
+        (Void, "void", 0, 0),
+        (Date, "date", 10, 0),
+        (String, "varchar", MAX, 0),
+        (String, "char", MAX, 0),
+        (YearMonth, "interval_year_month", 11, 0),
+        (DayTime, "interval_day_time", 29, 0),
+        (ZonedTimestamp, "timestamp with local time zone", MAX, 0),
     ]
 };
 
@@ -79,16 +75,13 @@ impl Column {
     /// A type that is newer than this driver is read as text.
     pub fn of_type(label: &str, type_id: Option<i32>) -> Self {
         let known = type_id.and_then(|id| TYPES.get(usize::try_from(id).ok()?));
-        let &(kind, type_name, jdbc_type, precision, scale, display_size) =
-            known.unwrap_or(&TYPES[USER_DEFINED]);
+        let &(kind, type_name, precision, scale) = known.unwrap_or(&TYPES[USER_DEFINED]);
         Self {
             label: label.to_owned(),
             kind,
             type_name,
-            jdbc_type,
             precision,
             scale,
-            display_size,
         }
     }
 
@@ -129,10 +122,10 @@ impl Column {
         let qualifier = |name| primitive?.qualifiers.as_ref()?.by_name.get(name)?.number;
         let mut column = Self::of_type(&desc.name, primitive.map(|p| p.id));
         if let Some(length) = qualifier("characterMaximumLength") {
-            (column.precision, column.display_size) = (length, length);
+            column.precision = length;
         }
         if let (ColumnKind::Decimal, Some(precision)) = (column.kind, qualifier("precision")) {
-            (column.precision, column.display_size) = (precision, precision.saturating_add(2));
+            column.precision = precision;
             column.scale = qualifier("scale").unwrap_or(0);
         }
         column

@@ -4,16 +4,15 @@
 //! then the parsed form of each decimal, date and timestamp. A column's own cell holds its number,
 //! or refers to its text, as `texts` describes. The Java class `Slice` reads this.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::column::{Column, ColumnKind};
 use super::floats;
+use super::slice::{SLICE_BYTES, Slice};
 use super::texts::{self, Place};
 use crate::error::{Error, Result};
 use crate::wire::{RowSet, Values, WireColumn};
-
-/// Small enough to stay in a core's cache from layout to getter. Only a single row can be larger.
-pub(super) const SLICE_BYTES: usize = 256 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -23,18 +22,12 @@ pub struct Layout {
     pub row_width: usize,
 }
 
-#[derive(Default)]
-pub struct Slice {
-    pub rows: usize,
-    pub cells: Vec<i64>,
-    pub bytes: Vec<u8>,
-    pub units: Vec<u16>,
-}
-
-impl Slice {
-    pub fn size(&self) -> usize {
-        self.cells.capacity() * 8 + self.bytes.capacity() + self.units.capacity() * 2
-    }
+/// A value as a slice holds it. All but numbers and booleans are the server's text.
+pub enum Cell<'a> {
+    Null,
+    Whole(i64),
+    Real(f64),
+    Bytes(Cow<'a, [u8]>),
 }
 
 impl Layout {
@@ -113,6 +106,20 @@ impl Layout {
                     texts::fill(&self.columns[at], all, rows.clone(), place, slice)
                 }
             }
+        }
+    }
+
+    /// One cell of a slice that this layout has filled.
+    pub fn cell<'a>(&self, slice: &'a Slice, row: usize, at: usize) -> Cell<'a> {
+        use ColumnKind::{BigInt, Boolean, Double, Float, Int, SmallInt, TinyInt};
+        let row = &slice.cells[row * self.row_width..];
+        if row[self.columns.len() + at / 64] >> (at % 64) & 1 == 1 {
+            return Cell::Null;
+        }
+        match self.columns[at].kind {
+            Boolean | TinyInt | SmallInt | Int | BigInt => Cell::Whole(row[at]),
+            Float | Double => Cell::Real(f64::from_bits(row[at] as u64)),
+            _ => Cell::Bytes(texts::referred_to(row[at], slice)),
         }
     }
 

@@ -5,9 +5,11 @@ mod floats;
 mod guess;
 mod layout;
 mod scalars;
+mod slice;
 mod texts;
 mod words;
 
 pub use column::{Column, ColumnKind};
-pub use layout::{Layout, Slice};
+pub use layout::{Cell, Layout};
 pub use scalars::Decimal;
+pub use slice::Slice;

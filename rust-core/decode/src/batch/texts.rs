@@ -4,14 +4,15 @@
 //! those need no decoding. With [`UTF16`] set, it refers to the slice's units instead. With both,
 //! which is [`GUESSED`], it is ASCII and its bytes are followed by their [`guess`], big-endian.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::mem::convert_utf8_to_utf16_without_replacement as to_utf16;
 
 use super::column::{Column, ColumnKind};
 use super::guess::guess;
-use super::layout::{SLICE_BYTES, Slice};
 use super::scalars::{Decimal, Timestamp};
+use super::slice::{SLICE_BYTES, Slice};
 use super::words;
 use crate::temporal::epoch_day;
 use crate::wire::Texts;
@@ -153,6 +154,19 @@ fn decoded(text: &[u8], bytes: &mut Vec<u8>, units: &mut Vec<u16>) -> i64 {
     }
     bytes.extend_from_slice(text);
     reference(bytes.len() - text.len(), text.len()) | if is_ascii { ASCII } else { 0 }
+}
+
+pub fn referred_to(cell: i64, slice: &Slice) -> Cow<'_, [u8]> {
+    let (offset, length) = (
+        (cell & !ASCII) as usize >> 32,
+        (cell & (UTF16 - 1)) as usize,
+    );
+    match cell & GUESSED {
+        UTF16 => String::from_utf16_lossy(&slice.units[offset..][..length])
+            .into_bytes()
+            .into(),
+        _ => slice.bytes[offset..][..length].into(),
+    }
 }
 
 fn reference(offset: usize, length: usize) -> i64 {

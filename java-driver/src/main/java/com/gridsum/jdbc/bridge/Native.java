@@ -4,7 +4,7 @@ import java.sql.SQLException;
 
 /**
  * The whole boundary. A {@code long} is a checked handle and a {@code char[]} is a packet. Only a
- * method with a {@code patience} waits, for at most that many milliseconds; it gives null, or -1,
+ * method with a {@code waitMillis} waits, for at most that many milliseconds; it gives null, or -1,
  * when the answer has not come. {@link Library#load} must have returned before any is called.
  */
 final class Native {
@@ -20,7 +20,7 @@ final class Native {
   /** The log records since the last call, or null. */
   static native char[] takeRecords();
 
-  static native char[] poll(long job, int patience) throws SQLException;
+  static native char[] poll(long job, int waitMillis) throws SQLException;
 
   // One cell's text. Those for times give null for text of another form.
 
@@ -35,7 +35,7 @@ final class Native {
 
   // SQL that needs no connection.
 
-  static native int longestStatement();
+  static native int maxStatementLength();
 
   static native char[] quoteLiteral(char[] text) throws SQLException;
 
@@ -58,7 +58,7 @@ final class Native {
 
   // A connection. Each long result but create's is a job.
 
-  static native long create(char[] request, Object upcalls) throws SQLException;
+  static native long create(char[] request, Object callbacks) throws SQLException;
 
   static native boolean wantsIdentity(long connection) throws SQLException;
 
@@ -90,7 +90,6 @@ final class Native {
 
   static native void rollback(long connection) throws SQLException;
 
-
   static native long schema(long connection) throws SQLException;
 
   static native long setSchema(long connection, char[] name) throws SQLException;
@@ -111,7 +110,7 @@ final class Native {
 
   static native void abort(long connection) throws SQLException;
 
-  static native long askFact(long connection, char[] request) throws SQLException;
+  static native long askServerInfo(long connection, char[] request) throws SQLException;
 
   // An execution.
 
@@ -124,7 +123,7 @@ final class Native {
   static native long executeBatch(long connection, char[] request) throws SQLException;
 
   /** 1 if there will be rows, else 0. */
-  static native long accepted(long execution, int patience) throws SQLException;
+  static native long accepted(long execution, int waitMillis) throws SQLException;
 
   static native long[] counts(long execution) throws SQLException;
 
@@ -136,12 +135,12 @@ final class Native {
 
   static native long queryId(long execution) throws SQLException;
 
-  static native char[] outcome(long execution, int patience) throws SQLException;
+  static native char[] outcome(long execution, int waitMillis) throws SQLException;
 
   static native char[] executionWarnings(long execution) throws SQLException;
 
   /** 1 if there is another slice, with the lengths of its three arrays in {@code sizes}, else 0. */
-  static native long nextSlice(long execution, int patience, int[] sizes) throws SQLException;
+  static native long nextSlice(long execution, int waitMillis, int[] sizes) throws SQLException;
 
   /** Copies that slice and gives its rows, or 0 if the execution was stopped meanwhile. */
   static native int takeSlice(long execution, long[] cells, byte[] bytes, char[] units)
@@ -168,6 +167,6 @@ final class Native {
 
   /** Called by the library, to make the exception that it throws. */
   static Throwable exception(char[] packet) {
-    return Failures.read(new PacketReader(packet));
+    return SqlExceptions.read(new PacketReader(packet));
   }
 }

@@ -8,17 +8,17 @@ import java.sql.SQLException;
 public final class NativeCatalog {
   private NativeCatalog() {}
 
-  public static String fact(NativeConnection connection, Fact fact) throws SQLException {
+  public static String fact(NativeConnection connection, ServerInfo fact) throws SQLException {
     char[] request = new PacketWriter().writeText(fact.name()).units();
-    return Wait.forJob(Native.askFact(connection.id(), request)).readText();
+    return Wait.forJob(Native.askServerInfo(connection.id(), request)).readText();
   }
 
-  public static NativeExecution list(NativeConnection connection, String method, String[] arguments)
+  public static NativeStatement list(NativeConnection connection, String method, String[] arguments)
       throws SQLException {
     PacketWriter request = new PacketWriter().writeText(method).writeInt(arguments.length);
     for (String argument : arguments) {
       request.writeText(argument);
     }
-    return new NativeExecution(connection, Native.startListing(connection.id(), request.units()));
+    return new NativeStatement(connection, Native.startListing(connection.id(), request.units()));
   }
 }

@@ -11,10 +11,10 @@ public final class NativeConnection {
 
   /** Checks the settings, and notes who is asking. Nothing is sent yet. */
   public NativeConnection(String url, Properties properties) throws SQLException {
-    Upcalls upcalls = new Upcalls();
-    handle = new Handle(this, Native.create(request(url, properties), upcalls));
+    HostCallbacks callbacks = new HostCallbacks();
+    handle = new Handle(this, Native.create(request(url, properties), callbacks));
     if (Native.wantsIdentity(id())) {
-      upcalls.captureIdentity();
+      callbacks.captureIdentity();
     }
   }
 
@@ -87,35 +87,35 @@ public final class NativeConnection {
   }
 
   /** With null for {@code values}, the text has no parameters. */
-  public NativeExecution execute(String sql, Parameter[] values, ExecutionOptions options)
+  public NativeStatement execute(String sql, Parameter[] values, ExecutionOptions options)
       throws SQLException {
     PacketWriter request = options.packet().writeText(sql).writeFlag(values != null);
     if (values != null) {
       Parameter.writeAll(values, request);
     }
-    return new NativeExecution(this, Native.execute(id(), request.units()));
+    return new NativeStatement(this, Native.execute(id(), request.units()));
   }
 
-  public NativeExecution describe(String sql, Parameter[] values, ExecutionOptions options)
+  public NativeStatement describe(String sql, Parameter[] values, ExecutionOptions options)
       throws SQLException {
     PacketWriter request = options.packet().writeText(sql);
     Parameter.writeAll(values, request);
-    return new NativeExecution(this, Native.describe(id(), request.units()));
+    return new NativeStatement(this, Native.describe(id(), request.units()));
   }
 
-  public NativeExecution executeBatch(List<String> statements, ExecutionOptions options)
+  public NativeStatement executeBatch(List<String> statements, ExecutionOptions options)
       throws SQLException {
     PacketWriter request = options.packet().writeText(null).writeTexts(statements);
-    return new NativeExecution(this, Native.executeBatch(id(), request.units()));
+    return new NativeStatement(this, Native.executeBatch(id(), request.units()));
   }
 
-  public NativeExecution executeBatch(String sql, List<Parameter[]> rows, ExecutionOptions options)
+  public NativeStatement executeBatch(String sql, List<Parameter[]> rows, ExecutionOptions options)
       throws SQLException {
     PacketWriter request = options.packet().writeText(sql).writeInt(rows.size());
     for (Parameter[] values : rows) {
       Parameter.writeAll(values, request);
     }
-    return new NativeExecution(this, Native.executeBatch(id(), request.units()));
+    return new NativeStatement(this, Native.executeBatch(id(), request.units()));
   }
 
   public int parameterCount(String sql) throws SQLException {

@@ -37,7 +37,8 @@ public final class Outcome {
       int displaySize = packet.readInt();
       int extraAt = packet.readInt();
       columns[i] =
-          new Column(label, name, table, kind, typeName, jdbcType, precision, scale, displaySize, extraAt);
+          new Column(
+              label, name, table, kind, typeName, jdbcType, precision, scale, displaySize, extraAt);
     }
     return columns;
   }

@@ -67,7 +67,7 @@ public final class Streams {
     }
     Library.load();
     // No statement may be longer, so an endless stream is refused here.
-    int longest = Native.longestStatement();
+    int longest = Native.maxStatementLength();
     try {
       for (long total = 0; total < length; ) {
         int read = source.keep((int) Math.min(CHUNK, length - total));

@@ -9,22 +9,22 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Wait {
   private static final int SLICE_MILLIS = 50;
-  private static final long SHORTEST_PARK_NANOS = 20_000;
-  private static final long LONGEST_PARK_NANOS = 20_000_000;
+  private static final long MIN_PARK_NANOS = 20_000;
+  private static final long MAX_PARK_NANOS = 20_000_000;
 
   private final boolean virtual =
       Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
   private long parked;
 
   /** How long the next native call may wait. */
-  int patience() {
+  int waitMillis() {
     return virtual ? 0 : SLICE_MILLIS;
   }
 
   /** Follows a native call that found nothing. */
   void pause() {
     if (virtual) {
-      long nanos = Math.min(SHORTEST_PARK_NANOS + parked / 8, LONGEST_PARK_NANOS);
+      long nanos = Math.min(MIN_PARK_NANOS + parked / 8, MAX_PARK_NANOS);
       LockSupport.parkNanos(nanos);
       parked += nanos;
     }
@@ -42,7 +42,7 @@ final class Wait {
   static PacketReader forJob(long job) throws SQLException {
     try {
       for (Wait wait = new Wait(); ; wait.pause()) {
-        char[] result = Native.poll(job, wait.patience());
+        char[] result = Native.poll(job, wait.waitMillis());
         if (result != null) {
           return new PacketReader(result);
         }

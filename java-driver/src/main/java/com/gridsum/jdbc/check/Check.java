@@ -2,11 +2,11 @@ package com.gridsum.jdbc.check;
 
 import com.gridsum.jdbc.bridge.ConnectReport;
 import com.gridsum.jdbc.bridge.ExecutionOptions;
-import com.gridsum.jdbc.bridge.Fact;
 import com.gridsum.jdbc.bridge.NativeCatalog;
 import com.gridsum.jdbc.bridge.NativeConnection;
-import com.gridsum.jdbc.bridge.NativeExecution;
+import com.gridsum.jdbc.bridge.NativeStatement;
 import com.gridsum.jdbc.bridge.Outcome;
+import com.gridsum.jdbc.bridge.ServerInfo;
 import com.gridsum.jdbc.result.SliceResultSet;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,15 +47,15 @@ final class Check {
     }
     long start = System.nanoTime();
     String server =
-        NativeCatalog.fact(connection, Fact.PRODUCT_NAME)
+        NativeCatalog.fact(connection, ServerInfo.PRODUCT_NAME)
             + " "
-            + NativeCatalog.fact(connection, Fact.PRODUCT_VERSION);
+            + NativeCatalog.fact(connection, ServerInfo.PRODUCT_VERSION);
     line("server", millis(System.nanoTime() - start), server);
   }
 
   private static void query(NativeConnection connection, String sql) throws SQLException {
     long start = System.nanoTime();
-    NativeExecution execution = connection.execute(sql, null, new ExecutionOptions());
+    NativeStatement execution = connection.execute(sql, null, new ExecutionOptions());
     try {
       Outcome outcome = execution.outcome();
       line(

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Draws the start of a result as a table for a terminal. */
 public final class TextTable {
-  private static final int MOST_ROWS = 100;
+  private static final int MAX_ROWS = 100;
   private static final int WIDEST_CELL = 120;
 
   private TextTable() {}
@@ -19,7 +19,7 @@ public final class TextTable {
     int[] widths = new int[columns.getColumnCount()];
     List<String[]> rows = new ArrayList<>();
     for (boolean isHeader = true;
-        isHeader || (rows.size() <= MOST_ROWS && result.next());
+        isHeader || (rows.size() <= MAX_ROWS && result.next());
         isHeader = false) {
       String[] cells = new String[widths.length];
       for (int i = 0; i < cells.length; i++) {
@@ -41,8 +41,8 @@ public final class TextTable {
     lines.add(0, rule.toString());
     lines.add(2, rule.toString());
     lines.add(rule.toString());
-    if (rows.size() > MOST_ROWS && result.next()) {
-      lines.add("Only the first " + MOST_ROWS + " rows are shown.");
+    if (rows.size() > MAX_ROWS && result.next()) {
+      lines.add("Only the first " + MAX_ROWS + " rows are shown.");
     }
     return String.join(System.lineSeparator(), lines);
   }

@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Hive's server inside this JVM, by reflection on the application's own Hive jars. */
-public final class EmbeddedHive extends Peer {
+public final class EmbeddedHive extends ByteExchange {
   private static final String SERVICE =
       "org.apache.hive.service.cli.thrift.EmbeddedThriftBinaryCLIService";
 
@@ -52,7 +52,7 @@ public final class EmbeddedHive extends Peer {
             .getConstructor(load("org.apache.thrift.transport.TTransport"));
   }
 
-  public static Peer start(Map<String, String> confs)
+  public static ByteExchange start(Map<String, String> confs)
       throws ExecutionException, InterruptedException {
     Class<?> service;
     try {

@@ -3,23 +3,23 @@ package com.gridsum.jdbc.metadata;
 /** The limits that all servers share. JDBC writes both "none" and "unknown" as 0. */
 public abstract class LimitsMetaData extends DriverMetaData {
   /** What Hive reports. Some metastores take longer names. */
-  private static final int LONGEST_NAME = 128;
+  private static final int MAX_NAME = 128;
 
   LimitsMetaData() {}
 
   @Override
   public int getMaxSchemaNameLength() {
-    return LONGEST_NAME;
+    return MAX_NAME;
   }
 
   @Override
   public int getMaxTableNameLength() {
-    return LONGEST_NAME;
+    return MAX_NAME;
   }
 
   @Override
   public int getMaxColumnNameLength() {
-    return LONGEST_NAME;
+    return MAX_NAME;
   }
 
   @Override

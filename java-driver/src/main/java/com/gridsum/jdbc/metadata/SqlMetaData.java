@@ -1,75 +1,77 @@
 package com.gridsum.jdbc.metadata;
 
-import com.gridsum.jdbc.bridge.Fact;
+import com.gridsum.jdbc.bridge.ServerInfo;
 import java.sql.SQLException;
 
-/** The server and its SQL. Whatever differs between servers is a {@link Fact}, from the core. */
+/**
+ * The server and its SQL. Whatever differs between servers is a {@link ServerInfo}, from the core.
+ */
 public abstract class SqlMetaData extends LimitsMetaData {
   SqlMetaData() {}
 
-  protected abstract String text(Fact fact) throws SQLException;
+  protected abstract String text(ServerInfo fact) throws SQLException;
 
-  private boolean holds(Fact fact) throws SQLException {
+  private boolean holds(ServerInfo fact) throws SQLException {
     return Boolean.parseBoolean(text(fact));
   }
 
-  private int number(Fact fact) throws SQLException {
+  private int number(ServerInfo fact) throws SQLException {
     return Integer.parseInt(text(fact));
   }
 
   @Override
   public String getDatabaseProductName() throws SQLException {
-    return text(Fact.PRODUCT_NAME);
+    return text(ServerInfo.PRODUCT_NAME);
   }
 
   @Override
   public String getDatabaseProductVersion() throws SQLException {
-    return text(Fact.PRODUCT_VERSION);
+    return text(ServerInfo.PRODUCT_VERSION);
   }
 
   @Override
   public int getDatabaseMajorVersion() throws SQLException {
-    return number(Fact.MAJOR_VERSION);
+    return number(ServerInfo.MAJOR_VERSION);
   }
 
   @Override
   public int getDatabaseMinorVersion() throws SQLException {
-    return number(Fact.MINOR_VERSION);
+    return number(ServerInfo.MINOR_VERSION);
   }
 
   @Override
   public int getMaxStatementLength() throws SQLException {
-    return number(Fact.LONGEST_STATEMENT);
+    return number(ServerInfo.MAX_STATEMENT_LENGTH);
   }
 
   @Override
   public String getSQLKeywords() throws SQLException {
-    return text(Fact.KEYWORDS);
+    return text(ServerInfo.KEYWORDS);
   }
 
   @Override
   public String getNumericFunctions() throws SQLException {
-    return text(Fact.NUMERIC_FUNCTIONS);
+    return text(ServerInfo.NUMERIC_FUNCTIONS);
   }
 
   @Override
   public String getStringFunctions() throws SQLException {
-    return text(Fact.STRING_FUNCTIONS);
+    return text(ServerInfo.STRING_FUNCTIONS);
   }
 
   @Override
   public String getSystemFunctions() throws SQLException {
-    return text(Fact.SYSTEM_FUNCTIONS);
+    return text(ServerInfo.SYSTEM_FUNCTIONS);
   }
 
   @Override
   public String getTimeDateFunctions() throws SQLException {
-    return text(Fact.TIME_DATE_FUNCTIONS);
+    return text(ServerInfo.TIME_DATE_FUNCTIONS);
   }
 
   @Override
   public String getIdentifierQuoteString() throws SQLException {
-    return text(Fact.IDENTIFIER_QUOTE);
+    return text(ServerInfo.IDENTIFIER_QUOTE);
   }
 
   @Override
@@ -84,22 +86,22 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean storesLowerCaseIdentifiers() throws SQLException {
-    return holds(Fact.STORES_LOWER_CASE);
+    return holds(ServerInfo.STORES_LOWER_CASE);
   }
 
   @Override
   public boolean storesLowerCaseQuotedIdentifiers() throws SQLException {
-    return holds(Fact.STORES_LOWER_CASE) && !holds(Fact.QUOTED_NAMES_KEEP_CASE);
+    return holds(ServerInfo.STORES_LOWER_CASE) && !holds(ServerInfo.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override
   public boolean storesMixedCaseIdentifiers() throws SQLException {
-    return !holds(Fact.STORES_LOWER_CASE);
+    return !holds(ServerInfo.STORES_LOWER_CASE);
   }
 
   @Override
   public boolean storesMixedCaseQuotedIdentifiers() throws SQLException {
-    return !holds(Fact.STORES_LOWER_CASE) && !holds(Fact.QUOTED_NAMES_KEEP_CASE);
+    return !holds(ServerInfo.STORES_LOWER_CASE) && !holds(ServerInfo.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override
@@ -119,12 +121,12 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsMixedCaseQuotedIdentifiers() throws SQLException {
-    return holds(Fact.QUOTED_NAMES_KEEP_CASE);
+    return holds(ServerInfo.QUOTED_NAMES_KEEP_CASE);
   }
 
   @Override
   public String getCatalogTerm() throws SQLException {
-    return text(Fact.CATALOG_TERM);
+    return text(ServerInfo.CATALOG_TERM);
   }
 
   @Override
@@ -149,12 +151,12 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsCatalogsInDataManipulation() throws SQLException {
-    return holds(Fact.CATALOGS);
+    return holds(ServerInfo.CATALOGS);
   }
 
   @Override
   public boolean supportsCatalogsInTableDefinitions() throws SQLException {
-    return holds(Fact.CATALOGS);
+    return holds(ServerInfo.CATALOGS);
   }
 
   @Override
@@ -184,7 +186,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsSchemasInPrivilegeDefinitions() throws SQLException {
-    return holds(Fact.GRANTS);
+    return holds(ServerInfo.GRANTS);
   }
 
   @Override
@@ -205,12 +207,12 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean nullsAreSortedHigh() throws SQLException {
-    return holds(Fact.NULLS_SORT_HIGH);
+    return holds(ServerInfo.NULLS_SORT_HIGH);
   }
 
   @Override
   public boolean nullsAreSortedLow() throws SQLException {
-    return !holds(Fact.NULLS_SORT_HIGH);
+    return !holds(ServerInfo.NULLS_SORT_HIGH);
   }
 
   @Override
@@ -235,12 +237,12 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsAlterTableWithDropColumn() throws SQLException {
-    return holds(Fact.DROP_COLUMN);
+    return holds(ServerInfo.DROP_COLUMN);
   }
 
   @Override
   public boolean supportsNonNullableColumns() throws SQLException {
-    return holds(Fact.NOT_NULL);
+    return holds(ServerInfo.NOT_NULL);
   }
 
   /** Keys can be declared, but nothing enforces them. */
@@ -277,8 +279,8 @@ public abstract class SqlMetaData extends LimitsMetaData {
   }
 
   private boolean has(TypeFamily family) throws SQLException {
-    return (family != TypeFamily.DATE || holds(Fact.DATE_TYPE))
-        && (family != TypeFamily.BINARY || holds(Fact.BINARY_TYPE));
+    return (family != TypeFamily.DATE || holds(ServerInfo.DATE_TYPE))
+        && (family != TypeFamily.BINARY || holds(ServerInfo.BINARY_TYPE));
   }
 
   @Override
@@ -288,7 +290,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsOrderByUnrelated() throws SQLException {
-    return holds(Fact.ORDER_BY_UNRELATED);
+    return holds(ServerInfo.ORDER_BY_UNRELATED);
   }
 
   @Override
@@ -333,12 +335,12 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsSubqueriesInComparisons() throws SQLException {
-    return holds(Fact.SCALAR_SUBQUERIES);
+    return holds(ServerInfo.SCALAR_SUBQUERIES);
   }
 
   @Override
   public boolean supportsSubqueriesInQuantifieds() throws SQLException {
-    return holds(Fact.QUANTIFIED_SUBQUERIES);
+    return holds(ServerInfo.QUANTIFIED_SUBQUERIES);
   }
 
   @Override
@@ -358,7 +360,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
 
   @Override
   public boolean supportsUnion() throws SQLException {
-    return holds(Fact.UNION_DISTINCT);
+    return holds(ServerInfo.UNION_DISTINCT);
   }
 
   @Override

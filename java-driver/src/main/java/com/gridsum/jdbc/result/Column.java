@@ -22,8 +22,8 @@ public final class Column {
 
   public Column(
       String label,
- String name,
- String table,
+      String name,
+      String table,
       int kind,
       String typeName,
       int jdbcType,
@@ -32,8 +32,8 @@ public final class Column {
       int displaySize,
       int extraAt) {
     this.label = label;
-this.name = name;
-this.table = table;
+    this.name = name;
+    this.table = table;
     this.kind = kind;
     this.typeName = typeName;
     this.jdbcType = jdbcType;

@@ -45,8 +45,7 @@ final class ComplexValue implements Elements {
    * Reads a cell as a list, for {@link Kind#ARRAY}, or else as a map. A string is taken for either,
    * since Impala reports its complex columns as strings.
    */
-  static ComplexValue read(Row row, int column, int wantedKind)
-      throws SQLException {
+  static ComplexValue read(Row row, int column, int wantedKind) throws SQLException {
     int kind = row.kind(column) == Kind.STRING ? wantedKind : row.kind(column);
     boolean wantsList = wantedKind == Kind.ARRAY;
     String target = wantsList ? "a list" : "a map";

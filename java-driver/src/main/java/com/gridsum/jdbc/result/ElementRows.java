@@ -2,11 +2,9 @@ package com.gridsum.jdbc.result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.gridsum.jdbc.Errors;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 
 /** Part of an array as rows of INDEX and VALUE, one to a slice. */
 final class ElementRows implements RowSource {

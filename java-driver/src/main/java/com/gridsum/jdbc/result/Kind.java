@@ -26,30 +26,51 @@ public final class Kind {
   private Kind() {}
 
   public static int named(String name) {
- switch (name) {
-case "BOOLEAN": return BOOLEAN;
-case "TINYINT": return TINYINT;
-case "SMALLINT": return SMALLINT;
-case "INT": return INT;
-case "BIGINT": return BIGINT;
-case "FLOAT": return FLOAT;
-case "DOUBLE": return DOUBLE;
-case "DECIMAL": return DECIMAL;
-case "STRING": return STRING;
-case "BINARY": return BINARY;
-case "DATE": return DATE;
-case "TIMESTAMP": return TIMESTAMP;
-case "ZONED_TIMESTAMP": return ZONED_TIMESTAMP;
-case "INTERVAL_YEAR_MONTH": return INTERVAL_YEAR_MONTH;
-case "INTERVAL_DAY_TIME": return INTERVAL_DAY_TIME;
-case "ARRAY": return ARRAY;
-case "MAP": return MAP;
-case "STRUCT": return STRUCT;
-case "UNION": return UNION;
-case "VOID": return VOID;
-default: throw new IllegalArgumentException(name);
-}
-}
+    switch (name) {
+      case "BOOLEAN":
+        return BOOLEAN;
+      case "TINYINT":
+        return TINYINT;
+      case "SMALLINT":
+        return SMALLINT;
+      case "INT":
+        return INT;
+      case "BIGINT":
+        return BIGINT;
+      case "FLOAT":
+        return FLOAT;
+      case "DOUBLE":
+        return DOUBLE;
+      case "DECIMAL":
+        return DECIMAL;
+      case "STRING":
+        return STRING;
+      case "BINARY":
+        return BINARY;
+      case "DATE":
+        return DATE;
+      case "TIMESTAMP":
+        return TIMESTAMP;
+      case "ZONED_TIMESTAMP":
+        return ZONED_TIMESTAMP;
+      case "INTERVAL_YEAR_MONTH":
+        return INTERVAL_YEAR_MONTH;
+      case "INTERVAL_DAY_TIME":
+        return INTERVAL_DAY_TIME;
+      case "ARRAY":
+        return ARRAY;
+      case "MAP":
+        return MAP;
+      case "STRUCT":
+        return STRUCT;
+      case "UNION":
+        return UNION;
+      case "VOID":
+        return VOID;
+      default:
+        throw new IllegalArgumentException(name);
+    }
+  }
 
   /** Whether the main cell is the value itself. A boolean counts, as 0 or 1. */
   static boolean isWhole(int kind) {

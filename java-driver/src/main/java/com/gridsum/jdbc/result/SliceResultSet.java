@@ -48,7 +48,13 @@ public final class SliceResultSet extends SliceCursor {
       int type,
       int fetchSize,
       int maxFieldSize) {
-    super(statement, source, columns, new Row(columns, source, rowWidth, maxFieldSize), type, fetchSize);
+    super(
+        statement,
+        source,
+        columns,
+        new Row(columns, source, rowWidth, maxFieldSize),
+        type,
+        fetchSize);
   }
 
   @Override

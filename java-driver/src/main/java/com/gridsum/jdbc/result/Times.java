@@ -20,7 +20,6 @@ import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.util.function.Function;
 
 /** Converts cells to dates, times and intervals. */
 final class Times {
@@ -81,7 +80,8 @@ final class Times {
   }
 
   static Period toPeriod(Row row, int column) throws SQLException {
-    return parse(row, column, Kind.INTERVAL_YEAR_MONTH, "a year-month interval", CellParser::period);
+    return parse(
+        row, column, Kind.INTERVAL_YEAR_MONTH, "a year-month interval", CellParser::period);
   }
 
   static Duration toDuration(Row row, int column) throws SQLException {
@@ -105,22 +105,31 @@ final class Times {
     } else if (row.isGuessedTime(column)) {
       return LocalDateTime.ofEpochSecond(row.guessedValue(column), ~row.guessedDetail(column), UTC);
     }
-    return parse(row, column, Kind.ZONED_TIMESTAMP, "a date or a timestamp", (parser, text) -> parser.dateTime(text, false));
+    return parse(
+        row,
+        column,
+        Kind.ZONED_TIMESTAMP,
+        "a date or a timestamp",
+        (parser, text) -> parser.dateTime(text, false));
   }
 
   /** As {@link #dateTime}, but refuses a date, and takes text that is only a time. */
   private static Temporal withTimeOfDay(Row row, int column) throws SQLException {
     return row.kind(column) == Kind.TIMESTAMP
         ? dateTime(row, column)
-        : parse(row, column, Kind.ZONED_TIMESTAMP, "a time of day", (parser, text) -> parser.dateTime(text, true));
+        : parse(
+            row,
+            column,
+            Kind.ZONED_TIMESTAMP,
+            "a time of day",
+            (parser, text) -> parser.dateTime(text, true));
   }
 
   private interface Parsing<T> {
     T apply(CellParser parser, String text) throws SQLException;
   }
 
-  private static <T> T parse(
-      Row row, int column, int ownKind, String target, Parsing<T> parsing)
+  private static <T> T parse(Row row, int column, int ownKind, String target, Parsing<T> parsing)
       throws SQLException {
     if (row.kind(column) != ownKind && row.kind(column) != Kind.STRING) {
       throw row.noConversion(column, target);

@@ -1,7 +1,7 @@
 package org.apache.hive.jdbc;
 
-import com.gridsum.jdbc.bridge.Fact;
 import com.gridsum.jdbc.bridge.NativeCatalog;
+import com.gridsum.jdbc.bridge.ServerInfo;
 import com.gridsum.jdbc.metadata.ListingMetaData;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -31,7 +31,7 @@ public class HiveDatabaseMetaData extends ListingMetaData {
   }
 
   @Override
-  protected String text(Fact fact) throws SQLException {
+  protected String text(ServerInfo fact) throws SQLException {
     return NativeCatalog.fact(connection.core, fact);
   }
 

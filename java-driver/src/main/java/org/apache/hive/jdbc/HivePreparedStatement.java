@@ -3,7 +3,7 @@ package org.apache.hive.jdbc;
 import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.bind.Setters;
 import com.gridsum.jdbc.bind.UntypedParameters;
-import com.gridsum.jdbc.bridge.NativeExecution;
+import com.gridsum.jdbc.bridge.NativeStatement;
 import com.gridsum.jdbc.bridge.Parameter;
 import com.gridsum.jdbc.result.Column;
 import com.gridsum.jdbc.result.ColumnsMetaData;
@@ -83,7 +83,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
   }
 
   @Override
-  NativeExecution startBatch() throws SQLException {
+  NativeStatement startBatch() throws SQLException {
     return connection.core.executeBatch(sql, rows, options);
   }
 
@@ -100,7 +100,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
     if (current != null && !current.isClosed()) {
       return current.getMetaData();
     }
-    NativeExecution description = connection.core.describe(sql, values, options);
+    NativeStatement description = connection.core.describe(sql, values, options);
     try {
       Column[] columns = description.outcome().columns;
       return columns == null ? null : new ColumnsMetaData(columns);

@@ -5,7 +5,7 @@ import com.gridsum.jdbc.Warnings;
 import com.gridsum.jdbc.base.BaseStatement;
 import com.gridsum.jdbc.bridge.NativeCatalog;
 import com.gridsum.jdbc.bridge.NativeConnection;
-import com.gridsum.jdbc.bridge.NativeExecution;
+import com.gridsum.jdbc.bridge.NativeStatement;
 import com.gridsum.jdbc.bridge.Outcome;
 import com.gridsum.jdbc.bridge.Parameter;
 import com.gridsum.jdbc.result.SliceResultSet;
@@ -31,12 +31,12 @@ public class HiveStatement extends BaseStatement {
   /** Guards the fields below. It is never held while waiting. */
   final Object lock = new Object();
 
-  private NativeExecution execution;
+  private NativeStatement execution;
 
   private SliceResultSet results;
 
   /** The results that getMoreResults has left open. */
-  private final Map<SliceResultSet, NativeExecution> kept = new HashMap<>();
+  private final Map<SliceResultSet, NativeStatement> kept = new HashMap<>();
 
   private boolean hasOutcome;
   private long updateCount = -1;
@@ -46,7 +46,7 @@ public class HiveStatement extends BaseStatement {
   private volatile boolean mayLog = true;
 
   /** An execution that executeAsync has left running. */
-  private volatile NativeExecution unfinished;
+  private volatile NativeStatement unfinished;
 
   HiveStatement(HiveConnection connection, int resultSetType, boolean poolable) {
     super(resultSetType, poolable);
@@ -68,7 +68,7 @@ public class HiveStatement extends BaseStatement {
     return updateResult(execute(sql));
   }
 
-  NativeExecution start(String sql, Parameter[] values) throws SQLException {
+  NativeStatement start(String sql, Parameter[] values) throws SQLException {
     synchronized (lock) {
       reset();
       return adopt(connection.core.execute(sql, values, options));
@@ -82,7 +82,7 @@ public class HiveStatement extends BaseStatement {
     warnings.clear();
   }
 
-  private NativeExecution adopt(NativeExecution started) {
+  private NativeStatement adopt(NativeStatement started) {
     execution = started;
     cancelled = false;
     mayLog = true;
@@ -90,7 +90,7 @@ public class HiveStatement extends BaseStatement {
   }
 
   /** Waits for an execution's outcome, and says whether it is a result set. */
-  final boolean finish(NativeExecution started) throws SQLException {
+  final boolean finish(NativeStatement started) throws SQLException {
     try {
       return takeOutcome(started);
     } finally {
@@ -98,7 +98,7 @@ public class HiveStatement extends BaseStatement {
     }
   }
 
-  private boolean takeOutcome(NativeExecution started) throws SQLException {
+  private boolean takeOutcome(NativeStatement started) throws SQLException {
     Outcome outcome;
     try {
       outcome = started.outcome();
@@ -127,7 +127,7 @@ public class HiveStatement extends BaseStatement {
     }
   }
 
-  private void ended(NativeExecution finished) throws SQLException {
+  private void ended(NativeStatement finished) throws SQLException {
     mayLog = false;
     warnings.add(finished.takeWarnings());
   }
@@ -172,9 +172,9 @@ public class HiveStatement extends BaseStatement {
       return;
     }
     // Closing a result may close this statement, which comes here again.
-    Map<SliceResultSet, NativeExecution> all = new HashMap<>(kept);
+    Map<SliceResultSet, NativeStatement> all = new HashMap<>(kept);
     kept.clear();
-    for (Map.Entry<SliceResultSet, NativeExecution> result : all.entrySet()) {
+    for (Map.Entry<SliceResultSet, NativeStatement> result : all.entrySet()) {
       if (result.getValue() != execution) {
         result.getValue().close();
       }
@@ -206,11 +206,11 @@ public class HiveStatement extends BaseStatement {
       throw Errors.badArgument("getMoreResults has no option " + current);
     }
     finishAsync();
-    NativeExecution next;
+    NativeStatement next;
     synchronized (lock) {
       checkOpen();
       next = hasOutcome ? execution.nextResult() : null;
-      NativeExecution left = execution;
+      NativeStatement left = execution;
       SliceResultSet leftResults = results;
       execution = next == null ? left : next;
       hasOutcome = false;
@@ -247,7 +247,7 @@ public class HiveStatement extends BaseStatement {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    NativeExecution started;
+    NativeStatement started;
     synchronized (lock) {
       reset();
       started = adopt(startBatch());
@@ -264,7 +264,7 @@ public class HiveStatement extends BaseStatement {
     }
   }
 
-  NativeExecution startBatch() throws SQLException {
+  NativeStatement startBatch() throws SQLException {
     return connection.core.executeBatch(batch, options);
   }
 
@@ -273,7 +273,7 @@ public class HiveStatement extends BaseStatement {
    * getters of the result wait for its end.
    */
   public boolean executeAsync(String sql) throws SQLException {
-    NativeExecution started = start(sql, null);
+    NativeStatement started = start(sql, null);
     try {
       boolean hasRows = started.accepted();
       unfinished = started;
@@ -287,7 +287,7 @@ public class HiveStatement extends BaseStatement {
   }
 
   private void finishAsync() throws SQLException {
-    NativeExecution started = unfinished;
+    NativeStatement started = unfinished;
     if (started != null) {
       unfinished = null;
       finish(started);
@@ -305,7 +305,7 @@ public class HiveStatement extends BaseStatement {
   }
 
   public List<String> getQueryLog(boolean incremental, int fetchSize) throws SQLException {
-    NativeExecution current;
+    NativeStatement current;
     synchronized (lock) {
       if (closed || cancelled) {
         throw new ClosedOrCancelledStatementException("The statement has been closed or cancelled");
@@ -319,7 +319,7 @@ public class HiveStatement extends BaseStatement {
 
   /** The server's id of the running or open statement, or null. */
   public String getQueryId() throws SQLException {
-    NativeExecution current;
+    NativeStatement current;
     synchronized (lock) {
       current = execution;
     }
@@ -412,7 +412,7 @@ public class HiveStatement extends BaseStatement {
 
   /** Runs a listing of DatabaseMetaData. The statement closes with its result. */
   final ResultSet list(String method, String[] arguments) throws SQLException {
-    NativeExecution started;
+    NativeStatement started;
     synchronized (lock) {
       closeOnCompletion();
       started = adopt(NativeCatalog.list(connection.core, method, arguments));
@@ -421,9 +421,9 @@ public class HiveStatement extends BaseStatement {
   }
 
   private final class Completion implements Runnable {
-    private final NativeExecution completed;
+    private final NativeStatement completed;
 
-    Completion(NativeExecution completed) {
+    Completion(NativeStatement completed) {
       this.completed = completed;
     }
 

@@ -1,6 +1,5 @@
 package com.gridsum.jdbc.tests;
 
-import static com.gridsum.jdbc.tests.Checks.count;
 import static com.gridsum.jdbc.tests.Checks.value;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

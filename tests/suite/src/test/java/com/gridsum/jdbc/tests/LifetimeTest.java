@@ -106,8 +106,7 @@ class LifetimeTest {
     Path examples = Path.of("../../../target/debug/examples");
     System.load(examples.resolve(System.mapLibraryName("panicking")).toAbsolutePath().toString());
     try (Connection connection = connect(server.url())) {
-      SQLException failure =
-          assertFailure("HY000", LifetimeTest::panic);
+      SQLException failure = assertFailure("HY000", LifetimeTest::panic);
       assertEquals("A fault in the driver: Oops", failure.getMessage());
       assertUsable(connection);
     }

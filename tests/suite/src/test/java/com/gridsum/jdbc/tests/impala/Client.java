@@ -16,13 +16,13 @@ import java.util.Properties;
 /** A connection that runs its SQL through one door, with one statement open at a time. */
 final class Client implements AutoCloseable {
   final Connection connection;
-  private final Door door;
+  private final EntryPoint entryPoint;
   private Statement statement;
   private String sql;
 
-  Client(Door door, String url, Properties properties) throws SQLException {
-    this.door = door;
-    connection = door.connect(url, properties);
+  Client(EntryPoint entryPoint, String url, Properties properties) throws SQLException {
+    this.entryPoint = entryPoint;
+    connection = entryPoint.connect(url, properties);
   }
 
   /** The statement that {@link #execute()} will run. */
@@ -31,7 +31,7 @@ final class Client implements AutoCloseable {
       statement.close();
     }
     sql = text;
-    statement = door.statementFor(connection, text);
+    statement = entryPoint.statementFor(connection, text);
     return statement;
   }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Statements run as the delegated user, or not at all. */
-class DelegationTest extends EveryDoorTestBase {
+class DelegationTest extends EveryEntryPointTestBase {
   private static final String HIVE_KEY = "hive.server2.proxy.user";
   private static final String IMPALA_KEY = "impala.doas.user";
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The real reason of a failed query, wherever it has to be sought. */
-class ExceptionDetailTest extends EveryDoorTestBase {
+class ExceptionDetailTest extends EveryEntryPointTestBase {
   private static final String REASON = "Disk I/O error: \"北京\"\nError(2): No such file";
 
   private final Impala impala = impala(Release.V2_5, threeRows().failing(REASON).hidingReason());

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The replies of Impala's that send a connection to another server or session, and those that do
  * not.
  */
-class FailoverTriggersTest extends EveryDoorTestBase {
+class FailoverTriggersTest extends EveryEntryPointTestBase {
   private static final String INSERT = "insert into t select * from u";
 
   @ParameterizedTest

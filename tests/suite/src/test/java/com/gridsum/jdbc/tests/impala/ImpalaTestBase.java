@@ -40,8 +40,8 @@ abstract class ImpalaTestBase {
     }
   }
 
-  Door door() {
-    return Door.STATEMENT;
+  EntryPoint entryPoint() {
+    return EntryPoint.STATEMENT;
   }
 
   static Script threeRows() {
@@ -69,7 +69,7 @@ abstract class ImpalaTestBase {
   final Client connect(String url, Map<String, String> given) throws SQLException {
     Properties properties = new Properties();
     properties.putAll(given);
-    return closedAfter(new Client(door(), url, properties));
+    return closedAfter(new Client(entryPoint(), url, properties));
   }
 
   final void conf(String... lines) throws IOException {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Memory limits that the driver learns from its retries. */
-class LearnerTest extends EveryDoorTestBase {
+class LearnerTest extends EveryEntryPointTestBase {
   private static final AtomicInteger TABLES = new AtomicInteger();
   private static final String LEARNING = "PREDICT_MEM_AUTO=true;MEM_LIMIT=100mb;";
 

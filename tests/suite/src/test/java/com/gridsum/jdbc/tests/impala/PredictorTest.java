@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Memory limits from IML-predictor. */
-class PredictorTest extends EveryDoorTestBase {
+class PredictorTest extends EveryEntryPointTestBase {
   private final Impala impala = impala().withDatabases("hr");
   private final WebService predictor = service(Predictor.predicting(400));
 

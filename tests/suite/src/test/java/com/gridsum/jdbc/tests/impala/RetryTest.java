@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Running again after running out of memory. */
-class RetryTest extends EveryDoorTestBase {
+class RetryTest extends EveryEntryPointTestBase {
   private static final String LIMIT = "MEM_LIMIT=100mb;";
 
   @ParameterizedTest

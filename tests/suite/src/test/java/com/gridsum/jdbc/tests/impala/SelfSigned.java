@@ -2,7 +2,7 @@ package com.gridsum.jdbc.tests.impala;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import com.gridsum.jdbc.tether.Tether;
+import com.gridsum.jdbc.watchdog.Watchdog;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ final class SelfSigned {
                   .split(" ", -1)));
       assertEquals(0, new ProcessBuilder(command).directory(folder.toFile()).start().waitFor());
       store = Files.readAllBytes(folder.resolve("keys"));
-      Tether.deleteTree(folder.toFile());
+      Watchdog.deleteTree(folder.toFile());
     }
     return store;
   }

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** SET with the driver's keys. */
-class SetModeTest extends EveryDoorTestBase {
+class SetModeTest extends EveryEntryPointTestBase {
   private static final List<String> FOR_IMPALA =
       List.of(
           "DB=x",

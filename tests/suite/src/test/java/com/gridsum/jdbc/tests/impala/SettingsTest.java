@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Keys in the URL and the properties: their precedence and forms, pool, limit and database. */
-class SettingsTest extends EveryDoorTestBase {
+class SettingsTest extends EveryEntryPointTestBase {
   @Test
   void setWinsOverTheUrlAndThatOverTheFileAndThatOverTheDefault() throws Exception {
     Impala impala = impala(Release.CURRENT, threeRows().needing(100 * GB));

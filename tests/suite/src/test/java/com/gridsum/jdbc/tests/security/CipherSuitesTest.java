@@ -2,7 +2,7 @@ package com.gridsum.jdbc.tests.security;
 
 import static com.gridsum.jdbc.fixtures.TwoPortHive.urlOf;
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
 
 import com.gridsum.jdbc.fixtures.Authority.Holder;
 import com.gridsum.jdbc.fixtures.Loopback;

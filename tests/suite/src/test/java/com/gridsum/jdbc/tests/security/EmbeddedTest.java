@@ -1,7 +1,7 @@
 package com.gridsum.jdbc.tests.security;
 
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.ChildJvm;

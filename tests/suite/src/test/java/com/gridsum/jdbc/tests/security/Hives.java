@@ -71,7 +71,8 @@ final class Hives {
   }
 
   private static TwoPortHive withRows(TwoPortHive hive, String keys) throws Exception {
-    Checks.createCountingTable(hive.server(), hive.url() + keys, Workout.TABLE, Workout.ROWS);
+    Checks.createCountingTable(
+        hive.server(), hive.url() + keys, TransportScenario.TABLE, TransportScenario.ROWS);
     return hive;
   }
 

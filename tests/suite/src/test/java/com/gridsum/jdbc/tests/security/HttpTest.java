@@ -6,10 +6,10 @@ import static com.gridsum.jdbc.tests.Checks.OUTCOME_UNKNOWN;
 import static com.gridsum.jdbc.tests.Checks.assertFailure;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
 import static com.gridsum.jdbc.tests.Checks.assertUsable;
-import static com.gridsum.jdbc.tests.security.SignIns.REFUSED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
-import static com.gridsum.jdbc.tests.security.SignIns.userAt;
-import static com.gridsum.jdbc.tests.security.SignIns.userOf;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.REFUSED;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userAt;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
@@ -99,13 +99,15 @@ class HttpTest {
 
   @Test
   void aBearerTokenFetchesCancelsAndFailsOver() throws Exception {
-    Workout.run(Hives.bare().server(), gateway.port(), KEYS + ";jwt=carol", "carol");
+    TransportScenario.run(Hives.bare().server(), gateway.port(), KEYS + ";jwt=carol", "carol");
     assertEquals("Bearer carol", headers("Authorization").get(0));
   }
 
   @Test
   void aBearerTokenMayComeFromTheEnvironment() throws Exception {
-    assertEquals("dave", SignIns.child().variable("JWT", "dave").run(url + ";auth=jwt").output());
+    assertEquals(
+        "dave",
+        AuthenticationChecks.child().variable("JWT", "dave").run(url + ";auth=jwt").output());
   }
 
   @Test
@@ -213,11 +215,11 @@ class HttpTest {
       statement.execute(WRITE);
       assertEquals(1, executions().size());
 
-      ResultSet rows = statement.executeQuery("select n from " + Workout.TABLE);
+      ResultSet rows = statement.executeQuery("select n from " + TransportScenario.TABLE);
       assertTrue(rows.next());
       Thread.sleep(3000);
       closeSocketsUnderTheirNextCall();
-      assertEquals(Workout.ROWS, Checks.readCounting(rows));
+      assertEquals(TransportScenario.ROWS, Checks.readCounting(rows));
       assertNull(connection.getWarnings());
     }
   }
@@ -285,7 +287,7 @@ class HttpTest {
     String token = "\017some-identifier\015some-password\004kind\0";
     Path file = Files.writeString(folder.resolve("tokens"), "HDTS\0\001\004hive" + token + "\0");
     String output =
-        SignIns.child()
+        AuthenticationChecks.child()
             .variable("JWT", "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbmEifQ.signature")
             .variable("HADOOP_TOKEN_FILE_LOCATION", file.toString())
             .run(url + ";auth=jwt", url + ";auth=delegationToken", url + Hives.ALICE)

@@ -5,10 +5,10 @@ import static com.gridsum.jdbc.fixtures.TwoPortHive.urlOf;
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
 import static com.gridsum.jdbc.tests.Checks.column;
 import static com.gridsum.jdbc.tests.Checks.value;
-import static com.gridsum.jdbc.tests.security.SignIns.REFUSED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
-import static com.gridsum.jdbc.tests.security.SignIns.userAt;
-import static com.gridsum.jdbc.tests.security.SignIns.userOf;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.REFUSED;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userAt;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -57,7 +57,7 @@ class KerberosTest {
 
   @Test
   void anEncryptedLinkFetchesCancelsAndFailsOver() throws Exception {
-    Workout.run(hive.server(), hive.port(), alice + ";saslQop=auth-conf", "alice");
+    TransportScenario.run(hive.server(), hive.port(), alice + ";saslQop=auth-conf", "alice");
   }
 
   @Tag("full")
@@ -65,7 +65,7 @@ class KerberosTest {
   @ValueSource(strings = {"auth", "auth-int"})
   void theWeakerProtectionsWorkButNeverStandInForAStrongerOne(String protection) throws Exception {
     try (TwoPortHive weaker = Hives.startKerberos(protection)) {
-      Workout.run(weaker.server(), weaker.port(), alice, "alice");
+      TransportScenario.run(weaker.server(), weaker.port(), alice, "alice");
       assertEquals("alice", userAt(weaker.url() + alice + ";saslQop=" + protection));
       assertRefused(REFUSED, "saslQop", weaker.url() + alice + ";saslQop=auth-conf");
     }
@@ -85,7 +85,7 @@ class KerberosTest {
 
   @Test
   void spnegoFetchesCancelsAndFailsOver() throws Exception {
-    Workout.run(hive.server(), hive.httpPort(), HTTP + alice, "alice");
+    TransportScenario.run(hive.server(), hive.httpPort(), HTTP + alice, "alice");
   }
 
   @Test
@@ -132,7 +132,7 @@ class KerberosTest {
         Path cache = kdc.withTicketsFor(life, () -> kdc.ticketCache("dave"));
         Thread.sleep(life.plusSeconds(1).toMillis());
         proxy.cut();
-        Workout.awaitLoss(keytab);
+        TransportScenario.awaitLoss(keytab);
 
         assertEquals("alice", userOf(keytab));
         assertRefused(
@@ -151,7 +151,7 @@ class KerberosTest {
       String token = owner.getDelegationToken("alice", "hive");
       owner.renewDelegationToken(token);
       String keys = transport + ";auth=delegationToken;DelegationToken=" + token;
-      Workout.run(hive.server(), port, keys, "alice");
+      TransportScenario.run(hive.server(), port, keys, "alice");
 
       owner.cancelDelegationToken(token);
       assertFalse(
@@ -173,7 +173,7 @@ class KerberosTest {
           () -> DriverManager.getConnection(urlOf(proxy.port()) + Hives.PRINCIPAL);
       try (Connection connection = Subject.doAs(login.getSubject(), open)) {
         proxy.cut();
-        Workout.awaitLoss(connection);
+        TransportScenario.awaitLoss(connection);
         assertEquals("bob", userOf(connection));
       }
     }
@@ -181,13 +181,13 @@ class KerberosTest {
 
   @Test
   void theSubjectTheCacheAndJaasEachGiveTheirUser() throws Exception {
-    assertEverySourceWorks(SignIns.child());
+    assertEverySourceWorks(AuthenticationChecks.child());
   }
 
   @Test
   @Tag("full")
   void theyDoOnJava8() throws Exception {
-    assertEverySourceWorks(SignIns.child().java(Jdks.java8()));
+    assertEverySourceWorks(AuthenticationChecks.child().java(Jdks.java8()));
     assertHadoopWorks(partitionJob().java(Jdks.java8()));
   }
 
@@ -195,7 +195,7 @@ class KerberosTest {
   @Tag("full")
   void theyDoOnJava25EvenBesideAHadoopThatCannotRunThere() throws Exception {
     assertEverySourceWorks(
-        SignIns.child().java(Jdks.java25()).classPath(ChildJvm.jarsOf("hadoop-3.4")));
+        AuthenticationChecks.child().java(Jdks.java25()).classPath(ChildJvm.jarsOf("hadoop-3.4")));
   }
 
   private static void assertEverySourceWorks(ChildJvm jvm) throws Exception {

@@ -2,10 +2,10 @@ package com.gridsum.jdbc.tests.security;
 
 import static com.gridsum.jdbc.fixtures.TwoPortHive.HTTP;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
-import static com.gridsum.jdbc.tests.security.SignIns.REFUSED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
-import static com.gridsum.jdbc.tests.security.SignIns.userAt;
-import static com.gridsum.jdbc.tests.security.SignIns.userOf;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.REFUSED;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userAt;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -31,7 +31,7 @@ class LdapTest {
 
   @Test
   void aProxyUserFetchesCancelsAndFailsOver() throws Exception {
-    Workout.run(
+    TransportScenario.run(
         hive.server(),
         hive.port(),
         Hives.tls() + Hives.ALICE + ";hive.server2.proxy.user=carol",
@@ -40,7 +40,8 @@ class LdapTest {
 
   @Test
   void httpsFetchesCancelsAndFailsOver() throws Exception {
-    Workout.run(hive.server(), hive.httpPort(), HTTP + Hives.tls() + Hives.ALICE, "alice");
+    TransportScenario.run(
+        hive.server(), hive.httpPort(), HTTP + Hives.tls() + Hives.ALICE, "alice");
   }
 
   @Test

@@ -3,8 +3,8 @@ package com.gridsum.jdbc.tests.security;
 import static com.gridsum.jdbc.fixtures.TwoPortHive.HTTP;
 import static com.gridsum.jdbc.fixtures.TwoPortHive.urlOf;
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
-import static com.gridsum.jdbc.tests.security.SignIns.REFUSED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.REFUSED;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
 
 import com.gridsum.jdbc.fixtures.Kdc;
 import com.gridsum.jdbc.fixtures.Loopback;

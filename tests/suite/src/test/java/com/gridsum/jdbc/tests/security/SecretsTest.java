@@ -62,7 +62,7 @@ class SecretsTest {
           "%s;%s:%s",
           "%s;%s %s");
 
-  private final Onlooker onlooker = new Onlooker();
+  private final SecretWatcher onlooker = new SecretWatcher();
 
   @AfterEach
   void nothingShownHoldsASecret() {
@@ -112,7 +112,7 @@ class SecretsTest {
       giveEverySecretTo(server.url());
     }
     assertTrue(onlooker.saw("You gave ***"));
-    assertTrue(onlooker.saw(Onlooker.CONNECTED));
+    assertTrue(onlooker.saw(SecretWatcher.CONNECTED));
   }
 
   @Test
@@ -135,7 +135,7 @@ class SecretsTest {
       giveEverySecretTo(server.url());
     }
     assertTrue(onlooker.saw("You gave ***"));
-    assertFalse(onlooker.saw(Onlooker.CONNECTED));
+    assertFalse(onlooker.saw(SecretWatcher.CONNECTED));
   }
 
   @Test
@@ -189,7 +189,7 @@ class SecretsTest {
         }
       }
     }
-    assertTrue(onlooker.saw(Onlooker.CONNECTED));
+    assertTrue(onlooker.saw(SecretWatcher.CONNECTED));
     assertTrue(onlooker.saw("password was incorrect"));
   }
 
@@ -226,7 +226,7 @@ class SecretsTest {
       GridSumJDBCConf.reLoad(Files.writeString(file, "").toString());
     }
     assertTrue(onlooker.saw("malformed"));
-    assertTrue(onlooker.saw(Onlooker.CONNECTED));
+    assertTrue(onlooker.saw(SecretWatcher.CONNECTED));
   }
 
   @Test
@@ -280,7 +280,7 @@ class SecretsTest {
 
     @Override
     protected Answer answer(String sql) {
-      return sql.equals(Onlooker.FAILING)
+      return sql.equals(SecretWatcher.FAILING)
           ? Answer.update(0).thenFailing(gossip, "HY000", 1)
           : super.answer(sql);
     }

@@ -3,8 +3,8 @@ package com.gridsum.jdbc.tests.security;
 import static com.gridsum.jdbc.fixtures.TwoPortHive.HTTP;
 import static com.gridsum.jdbc.fixtures.TwoPortHive.urlOf;
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
-import static com.gridsum.jdbc.tests.security.SignIns.userAt;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userAt;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.gridsum.jdbc.fixtures.Authority;
@@ -60,7 +60,7 @@ class TlsTest {
   void twoWayTlsFetchesCancelsAndFailsOver() throws Exception {
     String keys = Hives.tls() + clientKeys(Holder.EC_CLIENT, "JKS") + Hives.ALICE + ";auth=noSasl";
     try (TlsFront front = new TlsFront(Hives.bare().port(), Holder.SERVER, "TLSv1.3")) {
-      Workout.run(Hives.bare().server(), front.port(), keys, "alice");
+      TransportScenario.run(Hives.bare().server(), front.port(), keys, "alice");
     }
   }
 
@@ -116,14 +116,14 @@ class TlsTest {
 
   @Test
   void theJvmsOwnStoresAreTheDefault() throws Exception {
-    assertJvmStoresWork(SignIns.child());
+    assertJvmStoresWork(AuthenticationChecks.child());
   }
 
   @Test
   @Tag("full")
   void theyAreOnJava8And25() throws Exception {
-    assertJvmStoresWork(SignIns.child().java(Jdks.java8()));
-    assertJvmStoresWork(SignIns.child().java(Jdks.java25()));
+    assertJvmStoresWork(AuthenticationChecks.child().java(Jdks.java8()));
+    assertJvmStoresWork(AuthenticationChecks.child().java(Jdks.java25()));
   }
 
   private static void assertJvmStoresWork(ChildJvm jvm) throws Exception {

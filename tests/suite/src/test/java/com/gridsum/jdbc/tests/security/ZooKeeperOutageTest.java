@@ -5,7 +5,7 @@ import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
 import static com.gridsum.jdbc.tests.Checks.assertFailure;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
 import static com.gridsum.jdbc.tests.Checks.assertUsable;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -97,9 +97,9 @@ class ZooKeeperOutageTest {
         ";hive.server2.authentication=KERBEROS"
             + ";hive.server2.authentication.kerberos.principal=hive/_HOST@R");
     String url = url(plain.port()) + ";kerberosAuthType=fromSubject";
-    assertRefused(SignIns.REFUSED, "Kerberos", url);
+    assertRefused(AuthenticationChecks.REFUSED, "Kerberos", url);
     zooKeeper.socket.close();
-    assertRefused(SignIns.REFUSED, "Kerberos", url);
+    assertRefused(AuthenticationChecks.REFUSED, "Kerberos", url);
     assertEquals(List.of(), plain.calls());
   }
 

@@ -5,8 +5,8 @@ import static com.gridsum.jdbc.tests.Background.eventually;
 import static com.gridsum.jdbc.tests.Checks.NOT_CONNECTED;
 import static com.gridsum.jdbc.tests.Checks.assertSays;
 import static com.gridsum.jdbc.tests.Checks.value;
-import static com.gridsum.jdbc.tests.security.SignIns.assertRefused;
-import static com.gridsum.jdbc.tests.security.SignIns.userAt;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.assertRefused;
+import static com.gridsum.jdbc.tests.security.AuthenticationChecks.userAt;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -90,14 +90,14 @@ class ZooKeeperTest {
       assertTrue(
           seen.contains(
               serverAt("jdbc:hive2://zk=" + zooKeeper.address() + "/hiveserver2;AuthMech=2")));
-      Checks.createCountingTable(survivor, Workout.TABLE, Workout.ROWS);
+      Checks.createCountingTable(survivor, TransportScenario.TABLE, TransportScenario.ROWS);
 
       try (Connection connection = connectionTo(doomed.port(), url)) {
         doomed.server().kill();
-        Workout.awaitLoss(connection);
+        TransportScenario.awaitLoss(connection);
         assertEquals(survivor.port(), serverOf(connection));
-        Workout.fetchInBulk(connection);
-        Workout.cancel(survivor, connection);
+        TransportScenario.fetchInBulk(connection);
+        TransportScenario.cancel(survivor, connection);
       }
 
       // The dead server stays listed, and when the other dies too, both are named.
@@ -137,7 +137,7 @@ class ZooKeeperTest {
           assertEquals(active.port(), serverAt(url));
         }
         active.kill();
-        Workout.awaitLoss(connection);
+        TransportScenario.awaitLoss(connection);
 
         assertEquals(passive.port(), serverOf(connection));
       }

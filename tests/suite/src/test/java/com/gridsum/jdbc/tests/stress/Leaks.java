@@ -10,7 +10,7 @@ import java.sql.Statement;
  * hold.
  */
 public final class Leaks {
-  private static final long MOST_GROWTH_KB = 8 << 10;
+  private static final long MAX_GROWTH_KB = 8 << 10;
   private static final int CONNECTIONS_PER_COLLECTION = 40;
 
   private Leaks() {}
@@ -23,7 +23,7 @@ public final class Leaks {
       Usage warm = settled();
       work(args[0], connections - connections / 5);
       Usage end = settled();
-      if (end.residentKb() - warm.residentKb() > MOST_GROWTH_KB
+      if (end.residentKb() - warm.residentKb() > MAX_GROWTH_KB
           || end.threads() > warm.threads()
           || end.files() > warm.files()
           || !anchor.isValid(0)) {

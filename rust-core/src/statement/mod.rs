@@ -1,0 +1,26 @@
+//! One execution: preparing, running, batches, cancelling, and the queue of its rows.
+
+mod batch;
+mod cancel;
+mod context;
+mod deliver;
+mod execute;
+mod handle;
+mod partitions;
+mod prepare;
+mod queue;
+mod rows;
+mod run;
+mod script;
+mod shared;
+
+pub use batch::{Batch, run_batch};
+pub use context::{BatchCount, ExecutionContext, Options};
+pub use deliver::lay_out;
+pub use execute::{execute, query_texts};
+pub use handle::Statement;
+pub use prepare::{Parameters, parameter_count, prepare_with, syntax_for};
+pub use queue::{Next, Outcome, ResultQueue};
+pub use rows::Rows;
+pub use run::{describe, run_sql};
+pub use shared::Shared;
