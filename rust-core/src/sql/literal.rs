@@ -105,6 +105,9 @@ impl Value {
             }
             Value::Timestamp(second, nanos) => {
                 let whole = moment(*second, 0, first_year(dialect))?;
+                if *nanos == 0 && syntax.compares_times_as_text {
+                    return Ok(Some(format!("'{whole}'")));
+                }
                 let fraction = format!("{nanos:09}");
                 Some(format!("'{whole}.{:0<1}'", fraction.trim_end_matches('0')))
             }

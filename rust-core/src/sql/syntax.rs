@@ -13,6 +13,8 @@ pub struct Syntax {
     pub text_goes_into_xml: bool,
     /// Whether the calendar lacks 5 to 14 October 1582.
     pub skips_ten_days: bool,
+    /// Whether a timestamp is compared with a string by its text, which has no `.0`.
+    pub compares_times_as_text: bool,
     /// Whether Spark has `TIMESTAMP_NTZ`, which no session's zone shifts.
     pub has_timestamp_ntz: bool,
     /// Whether a string's escapes may be left as they stand, as `escapedStringLiterals` has Spark do.
@@ -28,6 +30,7 @@ impl Syntax {
             values_are_text: false,
             text_goes_into_xml: false,
             skips_ten_days: false,
+            compares_times_as_text: false,
             has_timestamp_ntz: matches!(dialect, Dialect::Spark),
             may_ignore_escapes: false,
         }

@@ -31,6 +31,7 @@ impl Session {
                 let is_old = self.server == Server::OldHive;
                 syntax.values_are_text = is_old || !self.is_at_least(3, 0).await?;
                 syntax.text_goes_into_xml = is_old || !self.is_at_least(4, 0).await?;
+                syntax.compares_times_as_text = is_old;
                 syntax.skips_ten_days = is_old || !self.is_at_least(3, 1).await?;
             }
             Dialect::Impala => {

@@ -252,7 +252,8 @@ class EveryServerTest {
     @Test
     void aLiteralTakesTheFormThatItsPlaceNeeds() throws SQLException {
       LiteralPlaces places = new LiteralPlaces(connection);
-      places.assertTimesReadAsTheirNeighbours();
+      places.assertTimesReadAsTheirNeighbours(
+          product.endsWith("1.1") ? "2024-01-28 10:00:00" : "2024-01-28 10:00:00.0");
       places.assertNumbersKeepTheirValue();
       places.assertConstantsAreTakenWhereNoExpressionIs();
       places.assertValuesAreStoredInColumnsOfOtherTypes();

@@ -102,7 +102,9 @@ class KyuubiTest extends KyuubiTestBase {
 
   @Test
   void aQueryGoesOnWithANewEngineInTheOldState() throws Exception {
-    connect(kyuubi).createStatement().execute("set a=1");
+    try (Statement statement = connect(kyuubi).createStatement()) {
+      statement.execute("set a=1");
+    }
     kyuubi.killEngine();
     assertUsable(connection);
     assertEquals(2, count(sent(), "set a=1"));

@@ -42,7 +42,8 @@ final class LiteralPlaces {
     }
   }
 
-  void assertTimesReadAsTheirNeighbours() throws SQLException {
+  /** {@code timeText} is the string that a bound 10:00 on that day equals. */
+  void assertTimesReadAsTheirNeighbours(String timeText) throws SQLException {
     assertEquals(
         "true|true|a_2024-01-28|2024",
         run(
@@ -50,9 +51,7 @@ final class LiteralPlaces {
             DAY));
     assertEquals(
         "true|true",
-        run(
-            "select '2024-01-28 10:00:00.0' = ?, cast('2024-01-28 10:00:00' as timestamp) = ?",
-            TIME));
+        run("select '" + timeText + "' = ?, cast('2024-01-28 10:00:00' as timestamp) = ?", TIME));
   }
 
   void assertNumbersKeepTheirValue() throws SQLException {
@@ -69,7 +68,7 @@ final class LiteralPlaces {
     run("create table placed (n int) tblproperties ('k'=?)", DAY);
     assertTrue(run("show tblproperties placed ('k')", null).contains("2024-01-28"));
     for (Object share : List.of(12.5, new BigDecimal("12.5"))) {
-      assertEquals("", run("select n from placed tablesample(? percent)", share));
+      assertEquals("true", run("select n > 0 from counted tablesample(? percent) limit 1", share));
       run("set hivevar:r=?", share);
       assertEquals("<12.5>", run("select '<${hivevar:r}>'", null));
     }
