@@ -13,6 +13,7 @@ pub async fn syntax(session: &Arc<Session>) -> Result<Syntax> {
     match syntax.dialect {
         Dialect::Hive => {
             let is_old = session.server == Server::OldHive;
+            syntax.compares_times_as_text = is_old;
             syntax.values_are_text = is_old || !is_at_least(session, 3, 0).await?;
             syntax.text_goes_into_xml = is_old || !is_at_least(session, 4, 0).await?;
             syntax.skips_ten_days = is_old || !is_at_least(session, 3, 1).await?;
