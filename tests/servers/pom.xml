@@ -20,6 +20,7 @@
 
   <modules>
     <module>hive-4.0</module>
+    <module>hive-4.0-saml</module>
   </modules>
 
   <dependencies>
@@ -62,6 +63,7 @@
         <module>hive-1.1</module>
         <module>hive-2.3</module>
         <module>hive-3.1</module>
+        <module>knox-2.0</module>
       </modules>
     </profile>
   </profiles>

@@ -29,6 +29,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.gridsum</groupId>
+      <artifactId>hive-4.0-saml</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -252,6 +264,17 @@
         <dependency>
           <groupId>com.gridsum</groupId>
           <artifactId>hive-3.1</artifactId>
+          <version>${project.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.gridsum</groupId>
+          <artifactId>knox-2.0</artifactId>
           <version>${project.version}</version>
           <exclusions>
             <exclusion>
