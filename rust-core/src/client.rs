@@ -9,14 +9,15 @@ use crate::process::PerProcess;
 use crate::runtime::{RuntimeGuard, SharedRuntime};
 use crate::settings::{ConfFile, Config, PropertyInfo, property_info};
 use crate::statement::Shared;
-use crate::transport::{AddressCache, Context};
+use crate::transport::{AddressCache, Context, SsoCache};
 
-/// What a process's connections share: their threads, what they remember of servers, the memory
-/// limits that they have learned, and `conf.properties`.
+/// What a process's connections share: their threads, what they remember of servers, their single
+/// sign-ons, the memory limits that they have learned, and `conf.properties`.
 #[derive(Default)]
 pub struct Client {
     runtime: SharedRuntime,
     addresses: AddressCache,
+    sso: SsoCache,
     impala: History,
     conf_file: ConfFile,
 }
@@ -44,8 +45,9 @@ impl Client {
     /// A connection that has yet to be [opened](Connection::open).
     pub fn connection(&'static self, config: Config, host: Host) -> Result<Connection> {
         let impala = Services::new(&self.impala, host.clone());
+        let context = Context::new(host, &self.addresses, &self.sso);
         let sessions =
-            SessionManager::new(config, Context::new(host, &self.addresses), &self.conf_file);
+            SessionManager::new(config.with_time_for_browser(), context, &self.conf_file);
         let runtime = RuntimeGuard::acquire(&self.runtime)?;
         Ok(Connection::new(Shared::new(sessions, impala, runtime)))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::traits::{Authenticator, Embedder, TlsProvider};
+use super::traits::{Authenticator, Desktop, Embedder, ProxySelector, TlsProvider};
 
 /// What a connection borrows from its program.
 #[derive(Clone)]
@@ -13,16 +13,22 @@ pub struct Host {
     pub authenticator: Option<Arc<dyn Authenticator>>,
     /// Without one, a URL with no host is refused.
     pub embedder: Option<Arc<dyn Embedder>>,
+    /// Without one, only a proxy that the URL names is used.
+    pub proxies: Option<Arc<dyn ProxySelector>>,
+    /// Without one, the address for single sign-on goes to standard error.
+    pub desktop: Option<Arc<dyn Desktop>>,
 }
 
 impl Host {
-    /// Passwords, bearer tokens and TLS with PEM files.
+    /// Passwords, bearer tokens, single sign-on and TLS with PEM files.
     #[cfg(feature = "native-tls")]
     pub fn native() -> Self {
         Self {
             tls: Arc::new(super::NativeTls),
             authenticator: None,
             embedder: None,
+            proxies: None,
+            desktop: None,
         }
     }
 

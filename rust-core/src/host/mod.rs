@@ -1,5 +1,5 @@
-//! What a program that embeds the client may lend it: certificates, an identity, and Hive's
-//! embedded server. The JVM lends all three; [`Host::native`] needs no JVM.
+//! What a program that embeds the client may lend it: certificates, an identity, its proxy
+//! settings, a desktop, and Hive's embedded server. The JVM lends them all; [`Host::native`] needs no JVM.
 
 mod lent;
 #[cfg(feature = "native-tls")]
@@ -11,8 +11,8 @@ pub use lent::Host;
 pub use native_tls::NativeTls;
 pub(crate) use traits::spawn_host_call;
 pub use traits::{
-    Authenticator, EmbeddedServer, Embedder, HostError, HostErrorKind, HostResult, SaslClient,
-    TlsProvider, block_in_handshake, tls_builder,
+    Authenticator, Desktop, EmbeddedServer, Embedder, HostError, HostErrorKind, HostResult,
+    ProxySelector, SaslClient, SocksProxy, TlsProvider, block_in_handshake, tls_builder,
 };
 
-pub use crate::settings::{Login, Store, Tls};
+pub use crate::settings::{Credentials, Login, Store, Tls};

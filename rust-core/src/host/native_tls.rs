@@ -41,6 +41,12 @@ impl TlsProvider for NativeTls {
         let config = builder.with_client_auth_cert(certificates(store)?, key);
         config.map_err(|cause| unusable(store, cause))
     }
+
+    fn stored_password(&self, _: &str, _: &str, _: &str) -> HostResult<Option<String>> {
+        Err("only a JVM reads JCEKS, and a PEM file needs no password"
+            .to_owned()
+            .into())
+    }
 }
 
 /// Reading them takes milliseconds, and every HTTP session asks, with TLS or without.

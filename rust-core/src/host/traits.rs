@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustls::{ClientConfig, ConfigBuilder, WantsVerifier};
 
-use crate::settings::{Login, Tls};
+use crate::settings::{Credentials, Login, Tls};
 
 /// What a host's method gives.
 pub type HostResult<T> = Result<T, HostError>;
@@ -47,6 +47,43 @@ impl From<String> for HostError {
 pub trait TlsProvider: Send + Sync {
     /// Start from [`tls_builder`]. A verifier or signer that may block uses [`block_in_handshake`].
     fn client_config(&self, tls: &Tls) -> HostResult<ClientConfig>;
+
+    /// The password that a JCEKS file holds under `alias`, if any.
+    fn stored_password(
+        &self,
+        file: &str,
+        file_password: &str,
+        alias: &str,
+    ) -> HostResult<Option<String>>;
+}
+
+/// The program's own proxy settings.
+pub trait ProxySelector: Send + Sync {
+    /// The ways to this server, in the order in which they are tried. `None` is the direct one.
+    fn select(&self, host: &str, port: u16) -> HostResult<Vec<Option<SocksProxy>>>;
+
+    /// Asked only once the proxy has demanded them, since the user may be prompted.
+    fn credentials(&self, proxy: &SocksProxy) -> HostResult<Credentials>;
+}
+
+/// A SOCKS proxy.
+#[derive(Clone)]
+pub struct SocksProxy {
+    /// Its name or address.
+    pub host: String,
+    /// Usually 1080.
+    pub port: u16,
+    /// Else it speaks version 5.
+    pub is_version_4: bool,
+}
+
+/// The way to the user, for single sign-on.
+pub trait Desktop: Send + Sync {
+    /// Opens an `https` address in the user's browser, or fails if there is none.
+    fn browse(&self, address: &str) -> HostResult<()>;
+
+    /// Shows one line of text.
+    fn show(&self, line: &str) -> HostResult<()>;
 }
 
 /// The client's Kerberos identity and its Hadoop token.

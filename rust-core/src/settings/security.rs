@@ -1,7 +1,10 @@
-//! How the client signs in and what protects the link, from the keys of three drivers.
+//! How the client authenticates and what protects the link, from the keys of three drivers.
 
 use std::fmt;
+use std::time::Duration;
 
+use super::proxy::HttpProxy;
+use super::value::Value;
 use super::{Config, Key};
 use crate::error::{Error, Result};
 
@@ -25,6 +28,16 @@ impl fmt::Display for Mechanism {
             Mechanism::Bearer => "a bearer token",
         })
     }
+}
+
+/// Where a bearer token comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TokenSource {
+    /// The key `jwt`, or else the environment.
+    Text,
+    File(String),
+    /// Single sign-on.
+    Browser,
 }
 
 /// A source of Kerberos credentials.
@@ -78,6 +91,9 @@ pub struct Store {
     pub provider: Option<String>,
     /// The one that checks a chain.
     pub algorithm: Option<String>,
+    /// Where its password is looked for, if the URL omits it.
+    pub(crate) credential_files: Vec<String>,
+    pub(crate) password_alias: &'static str,
 }
 
 /// What the URL asks of TLS.
@@ -112,7 +128,7 @@ impl Config {
             "noSasl" | "0" => Some((key, Bare)),
             "kerberos" | "1" => Some((key, Kerberos)),
             "delegationToken" | "6" => Some((key, Delegation)),
-            "jwt" => Some((key, Bearer)),
+            "jwt" | "browser" => Some((key, Bearer)),
             "2" | "3" if self.is(Key::UseSasl, "false") => Some((key, Bare)),
             "2" | "3" => Some((key, Plain)),
             // As in Apache's driver, these yield to a principal.
@@ -122,7 +138,11 @@ impl Config {
             .into_iter()
             .filter_map(|key| named(key, self.text(key)?))
             .collect();
-        let implying = [(Key::Jwt, Bearer), (Key::DelegationToken, Delegation)];
+        let implying = [
+            (Key::Jwt, Bearer),
+            (Key::JwtFile, Bearer),
+            (Key::DelegationToken, Delegation),
+        ];
         asked.extend(implying.into_iter().filter(|(key, _)| self.is_given(*key)));
         // A token stands in for Kerberos, and URLs keep the principal beside it.
         if !asked
@@ -146,6 +166,35 @@ impl Config {
             .first()
             .map(|(_, mechanism)| *mechanism);
         asked.or(self.is_given(Key::Auth).then_some(Mechanism::Plain))
+    }
+
+    pub(crate) fn token_source(&self) -> TokenSource {
+        match self.text(Key::JwtFile) {
+            Some(file) => TokenSource::File(file),
+            None if self.is(Key::Auth, "browser") => TokenSource::Browser,
+            None => TokenSource::Text,
+        }
+    }
+
+    pub(crate) fn browser_port(&self) -> Result<u16> {
+        let port = self
+            .text(Key::BrowserPort)
+            .and_then(|text| text.parse().ok());
+        port.ok_or_else(|| Error::config("browserResponsePort must be a port from 0 to 65535"))
+    }
+
+    pub(crate) fn browser_timeout(&self) -> Duration {
+        Duration::from_secs(self.number(Key::BrowserTimeout).unwrap_or_default())
+    }
+
+    /// A pool's login timeout is meant for a server, and would cut a person short.
+    pub(crate) fn with_time_for_browser(mut self) -> Self {
+        if self.token_source() == TokenSource::Browser && !self.is_given(Key::LoginTimeout) {
+            let both = self.login_timeout(None).unwrap_or_default() + self.browser_timeout();
+            self.values
+                .insert(Key::LoginTimeout, Value::Number(both.as_secs()));
+        }
+        self
     }
 
     /// Whether the caller's identity may be needed, now or at a later reconnect.
@@ -216,6 +265,26 @@ impl Config {
             .unwrap_or("auth-conf,auth-int,auth".to_owned())
     }
 
+    /// Hadoop's other providers would load its classes, or reach a cluster.
+    fn credential_files(&self) -> Result<Vec<String>> {
+        let Some(listed) = self.text(Key::CredentialProvider) else {
+            return Ok(Vec::new());
+        };
+        let local_path = |uri: &str| {
+            let uri = uri.trim();
+            let path = uri
+                .strip_prefix("local")
+                .unwrap_or(uri)
+                .strip_prefix("jceks://file/")?;
+            let has_drive = cfg!(windows) && path.get(1..2) == Some(":");
+            Some(format!("{}{path}", if has_drive { "" } else { "/" }))
+        };
+        let paths: Option<_> = listed.split(',').map(local_path).collect();
+        paths.ok_or_else(|| {
+            Error::config("storePasswordPath must name a local file, as jceks://file/<path>; Hadoop's other credential providers are not loaded")
+        })
+    }
+
     fn store(&self, file: Key, password: Key, kind: Key, provider: Option<Key>) -> Option<Store> {
         Some(Store {
             file: self.text(file)?,
@@ -223,6 +292,8 @@ impl Config {
             kind: self.text(kind),
             provider: provider.and_then(|key| self.text(key)),
             algorithm: self.text(Key::TrustAlgorithm),
+            credential_files: self.credential_files().unwrap_or_default(),
+            password_alias: password.setting().name(),
         })
     }
 
@@ -273,6 +344,9 @@ impl Config {
 
     /// Refuses keys that ask for protection that the others rule out.
     pub(super) fn check_security(&self) -> Result<()> {
+        self.browser_port()?;
+        self.credential_files()?;
+        HttpProxy::of(self)?;
         let name = |key: Key| key.setting().name();
         let (asked, mechanism) = (self.asked_mechanisms(), self.mechanism());
         if let Some(pair) = asked.windows(2).find(|pair| pair[0].1 != pair[1].1) {
@@ -300,14 +374,36 @@ impl Config {
             && !self.is_http();
         let wants_wrap = self.is(Key::Qop, "auth-int") || self.is(Key::Qop, "auth-conf");
         let lacks_keytab = self.is(Key::LoginKind, "fromKeytab") && !self.is_given(Key::Keytab);
+        let uses_browser = self.is(Key::Auth, "browser");
+        let token_sources = [
+            self.is_given(Key::Jwt),
+            self.is_given(Key::JwtFile),
+            uses_browser,
+        ];
         let conflicts = [
+            (
+                token_sources.into_iter().filter(|&given| given).count() > 1,
+                "Only one of jwt, jwtFile and auth=browser can give the token; remove the others",
+            ),
+            (
+                uses_browser && !self.is_http(),
+                "auth=browser needs transportMode=http",
+            ),
+            (
+                uses_browser && !self.flag(Key::Ssl) && !self.flag(Key::BrowserWithoutTls),
+                "auth=browser needs ssl=true, or browserDisableSslCheck=true to go without",
+            ),
+            (
+                uses_browser && !self.flag(Key::CookieAuth),
+                "auth=browser needs the server's cookie, so remove cookieAuth=false",
+            ),
             (
                 wants_wrap && !can_wrap && !self.flag(Key::Ssl),
                 "saslQop needs Kerberos or a delegation token on the binary transport; elsewhere use ssl=true",
             ),
             (
                 mechanism == Some(Mechanism::Bearer) && !self.is_http(),
-                "A bearer token (jwt) needs transportMode=http",
+                "A bearer token (jwt, jwtFile) needs transportMode=http",
             ),
             (
                 self.is_given(Key::Keytab) && !self.is_given(Key::ClientPrincipal),

@@ -75,15 +75,15 @@ const fn needs(feature: &'static str, except: &'static [&'static str]) -> Suppor
 }
 
 table! {
-    "Signing in" {
+    "Authentication" {
         User ["user", "UID"], Text, Honoured,
-            "The name to sign in with; `anonymous` when absent or empty.";
+            "The name to authenticate as; `anonymous` when absent or empty.";
         Password ["password", "PWD"], Secret, Honoured,
-            "The password to sign in with. It may be empty.";
+            "That user's password. It may be empty.";
         Auth ["auth"],
             Choice(&["noSasl", "plain", "none", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt", "browser"]),
-            needs("signing in through a browser", &["noSasl", "plain", "none", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt"]),
-            "`noSasl` is bare Thrift; `plain` to `custom` are a user and password. When absent, a principal or token decides, and failing that the driver finds out whether the port speaks SASL.";
+            Protects,
+            "`noSasl` is bare Thrift; `plain` to `custom` are a user and password; `browser` is single sign-on with SAML. When absent, a principal or token decides, and failing that the driver finds out whether the port speaks SASL.";
         AuthMech ["AuthMech"], Choice(&["0", "1", "2", "3", "6"]), Protects,
             "Cloudera's form of `auth`: no SASL, Kerberos, user, user and password, delegation token.";
         UseSasl ["UseSasl"], Flag, Honoured,
@@ -94,6 +94,14 @@ table! {
             "A delegation token. When absent, `auth=delegationToken` takes it from `$HADOOP_TOKEN_FILE_LOCATION` or the Hadoop user.";
         Jwt ["jwt", "JWTString"], Secret, Protects,
             "A bearer token, for HTTP. When absent, `auth=jwt` takes it from `$JWT`.";
+        JwtFile ["jwtFile"], Text, Protects,
+            "A file that holds one JSON Web Token. It is read whenever the token is sent, so a renewed one counts at once.";
+        BrowserPort ["browserResponsePort"] = "0", Text, Honoured,
+            "The loopback port on which `auth=browser` awaits the browser; 0 is any free one.";
+        BrowserTimeout ["browserResponseTimeout"] = "120", Positive("seconds"), Honoured,
+            "The longest that `auth=browser` waits for the user.";
+        BrowserWithoutTls ["browserDisableSslCheck"] = "false", Flag, Honoured,
+            "Allows `auth=browser` without `ssl=true`, which lets anyone on the path act as the user.";
     }
     "Kerberos" {
         Principal ["principal", "kyuubiServerPrincipal"], Text, Protects,
@@ -125,6 +133,8 @@ table! {
         KeyPassword ["keyStorePassword", "SSLKeyStorePwd"], Secret, Honoured, "That store's and that key's password.";
         KeyType ["keyStoreType", "SSLKeyStoreType"], Text, Honoured, "That store's type; JKS and PKCS12 need none.";
         KeyProvider ["SSLKeyStoreProvider"], Text, Honoured, "The installed security provider that reads that store.";
+        CredentialProvider ["storePasswordPath"], Secret, Honoured,
+            "Local JCEKS files, as `jceks://file/<path>` between commas, that hold the store passwords which the URL omits.";
         AnyIssuer ["AllowSelfSignedCerts"] = "false", Flag, Honoured, "Accepts a certificate that is not trusted, which lets anyone on the path read the connection.";
         AnyName ["CAIssuedCertNamesMismatch", "CAIssuedCertsMismatch"] = "false", Flag, Honoured, "Accepts a certificate for another host name.";
     }
@@ -137,6 +147,15 @@ table! {
         HttpHeader ["http.header.*"], Secret, Honoured, "A header for every request.";
         HttpCookie ["http.cookie.*"], Secret, Honoured, "A cookie for every request.";
         RequestTrack ["requestTrack"] = "false", Flag, Honoured, "Adds `X-Request-ID` to every request.";
+    }
+    "HTTP proxy" {
+        UseProxy ["UseProxy"], Flag, Protects, "Whether to go through the proxy. When absent, `ProxyHost` implies it.";
+        ProxyHost ["ProxyHost"], Text, Protects, "The proxy's name or address.";
+        ProxyPort ["ProxyPort"], Port, Protects, "The proxy's port.";
+        ProxyAuth ["ProxyAuth"], Flag, Protects, "Whether the proxy gets a user and password, by HTTP Basic. When absent, `ProxyUID` implies it.";
+        ProxyUser ["ProxyUID"], Text, Protects, "The user there.";
+        ProxyPassword ["ProxyPWD"], Secret, Honoured, "That user's password.";
+        ProxyIgnored ["ProxyIgnoreList"], Text, Protects, "Hosts, between commas, that are reached without the proxy. `.example.com` and `*.example.com` stand for a domain.";
     }
     "ZooKeeper" {
         Discovery ["serviceDiscoveryMode"] = "none", Choice(&["none", "zooKeeper", "zooKeeperHA"]), Protects,
@@ -154,7 +173,7 @@ table! {
         LoginTimeout ["loginTimeout"] = "120", Number("seconds"), Honoured,
             "The longest that connecting may take, `initFile` included; 0 is no limit. When absent, a login timeout set through JDBC replaces the default. It also bounds a reconnect to a host that answers.";
         ConnectTimeout ["connectTimeout"], Number("milliseconds"), Honoured,
-            "The longest that reaching one host, or signing in there, may take. When 0 or absent, the socket timeout.";
+            "The longest that reaching one host, or authenticating there, may take. When 0 or absent, the socket timeout.";
         SocketTimeout ["socketTimeout"], Number("milliseconds"), Honoured,
             "The longest that the server may stay silent while a reply is due, as `setNetworkTimeout` sets it; 0 or absent is no limit. Over HTTP it counts seconds, as in Apache's driver, except in a `jdbc:kyuubi://` URL.";
         SocketSeconds ["SocketTimeout"], Number("seconds"), Honoured,
@@ -217,14 +236,12 @@ table! {
     "Other drivers' keys" {
         FetchThreads ["fetchThreads"], Text, Accepted, "Fetching ahead needs no threads of its own here.";
         Beeline ["driver", "url"], Secret, Accepted, "Read by Beeline, which leaves them in the URL.";
-        BrowserOnly ["browserResponsePort", "browserResponseTimeout", "browserDisableSslCheck"], Text, Accepted, "They concern browser login only.";
         Protocol ["clientProtocolVersion"], Text, Accepted, "The driver asks for the one version that every server has.";
         ClouderaLog ["LogLevel", "LogPath"], Text, Accepted, "The driver logs to `java.util.logging`.";
         ClouderaTuning ["UseNativeQuery", "AsyncExecPollInterval", "BinaryColumnLength", "CatalogSchemaSwitch", "DecimalColumnScale", "DefaultStringColumnLength", "FastConnection", "IgnoreTransactions", "LowerCaseResultSetColumnName", "NonRowcountQueryPrefixes", "PreparedMetaLimitZero", "OptimizedInsert"],
             Text, Accepted, "They tune parts of Cloudera's driver that this one does not have. SQL is sent as written.";
         Strategy ["serverSelectStrategy"], Text, needs("loading a class", &["random", "polling"]), "";
         Jaas ["krbJAASFile"], Text, needs("loading login modules", &[]), "";
-        CredentialProvider ["storePasswordPath"], Secret, needs("loading Hadoop's credential providers", &[]), "";
     }
 }
 

@@ -1,25 +1,19 @@
 //! Opens a socket, with TLS if that is asked for.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rustls::pki_types::ServerName;
-use socket2::{SockRef, TcpKeepalive};
 use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
 use super::context::Context;
-use super::dns::resolve;
-use super::tls;
+use super::tcp::dial;
+use super::{proxy, tls};
 use crate::error::{Error, Result};
 use crate::host::SaslClient;
 use crate::runtime::in_own_task;
-use crate::settings::{Address, Tls};
-
-/// Below the idle limit of common firewalls and balancers.
-pub(super) const KEEPALIVE: Duration = Duration::from_secs(120);
+use crate::settings::{Address, Config, Tls};
 
 /// A byte stream, in the clear or inside TLS.
 pub struct Channel {
@@ -35,24 +29,32 @@ pub enum Framing {
     Wrapped(Arc<dyn SaslClient>),
 }
 
+/// To a server, through whatever proxy stands before it.
 pub(super) async fn open_channel(
+    config: &Config,
     address: &Address,
     tls: Option<Tls>,
     context: &Context,
 ) -> Result<Channel> {
-    let found = context
-        .steps
-        .timed(
-            "address",
-            &address.host,
-            resolve(address, context.addresses),
-        )
-        .await?;
-    let listed: Vec<String> = found.iter().map(SocketAddr::to_string).collect();
-    let stream = context
-        .steps
-        .timed("TCP", listed.join(", "), connect(&found))
-        .await?;
+    let stream = proxy::connect(config, address, context).await?;
+    over(stream, address, tls, context).await
+}
+
+/// For ZooKeeper, whose own client passes by every proxy too.
+pub(super) async fn open_direct(
+    address: &Address,
+    tls: Option<Tls>,
+    context: &Context,
+) -> Result<Channel> {
+    over(dial(address, context).await?, address, tls, context).await
+}
+
+async fn over(
+    stream: TcpStream,
+    address: &Address,
+    tls: Option<Tls>,
+    context: &Context,
+) -> Result<Channel> {
     let Some(tls) = tls else {
         let (input, output) = stream.into_split();
         return Ok(Channel {
@@ -73,19 +75,4 @@ pub(super) async fn open_channel(
         input: BufReader::new(Box::new(input)),
         output: Box::new(output),
     })
-}
-
-async fn connect(addresses: &[SocketAddr]) -> Result<TcpStream> {
-    let stream = TcpStream::connect(addresses).await;
-    let stream = stream.map_err(|cause| {
-        Error::unreachable(format!(
-            "{cause}; check the port, and that the server is running"
-        ))
-    })?;
-    let keepalive = TcpKeepalive::new().with_time(KEEPALIVE);
-    let tuned = stream
-        .set_nodelay(true)
-        .and_then(|()| SockRef::from(&stream).set_tcp_keepalive(&keepalive));
-    tuned.map_err(Error::unreachable)?;
-    Ok(stream)
 }

@@ -7,11 +7,11 @@ use super::http::Http;
 use super::io_task::Transport;
 use super::route::Route;
 use super::rpc_client::RpcClient;
-use super::sasl;
+use super::{proxy, sasl};
 use crate::error::{Error, Result};
 use crate::host::spawn_host_call;
 use crate::runtime::in_own_task;
-use crate::settings::Mechanism;
+use crate::settings::{Mechanism, TokenSource};
 
 pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
     if route.config.is_embedded() {
@@ -30,8 +30,16 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
         ));
     }
     if route.config.is_http() {
+        let proxy = Box::pin(in_time(route, proxy::for_http(route))).await?;
         let own = route.clone();
-        let http = in_own_task(async move { Http::new(&own).map(Box::new) }).await?;
+        let http = in_own_task(async move { Http::new(&own, proxy).map(Box::new) }).await?;
+        // Ahead of the first call, whose socket timeout is not meant for a person.
+        if route.config.token_source() == TokenSource::Browser {
+            let (steps, probing) = (&route.context.steps, Box::pin(http.probe()));
+            steps
+                .timed("authentication", "single sign-on", probing)
+                .await?;
+        }
         return Ok(RpcClient::over(Transport::Http(http), route));
     }
     authenticate(route, open_socket(route).await?).await
@@ -40,7 +48,12 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
 pub async fn open_socket(route: &Route) -> Result<Channel> {
     let channel = in_time(
         route,
-        open_channel(&route.address, route.config.tls(), &route.context),
+        open_channel(
+            &route.config,
+            &route.address,
+            route.config.tls(),
+            &route.context,
+        ),
     );
     channel.await
 }
@@ -51,7 +64,9 @@ pub async fn authenticate(route: &Route, mut channel: Channel) -> Result<RpcClie
         mechanism => {
             let authenticating = in_time(route, sasl::authenticate(&mut channel, route));
             let steps = &route.context.steps;
-            let framing = steps.timed("sign-in", mechanism, authenticating).await?;
+            let framing = steps
+                .timed("authentication", mechanism, authenticating)
+                .await?;
             route.context.note_answer();
             framing
         }

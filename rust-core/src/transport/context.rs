@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::address_cache::AddressCache;
 use super::sent_credentials::SentCredentials;
+use super::sso_cache::SsoCache;
 use super::trace::ConnectTrace;
 use crate::host::Host;
 
@@ -12,16 +13,18 @@ use crate::host::Host;
 pub struct Context {
     pub host: Host,
     pub addresses: &'static AddressCache,
+    pub(super) sso: &'static SsoCache,
     pub steps: ConnectTrace,
     pub sent_credentials: SentCredentials,
     answered: Arc<AtomicBool>,
 }
 
 impl Context {
-    pub fn new(host: Host, addresses: &'static AddressCache) -> Self {
+    pub fn new(host: Host, addresses: &'static AddressCache, sso: &'static SsoCache) -> Self {
         Self {
             host,
             addresses,
+            sso,
             steps: ConnectTrace::default(),
             sent_credentials: Default::default(),
             answered: Default::default(),
@@ -36,14 +39,14 @@ impl Context {
         }
     }
 
-    /// Whether the server has accepted the sign-in.
+    /// Whether the server has accepted the authentication, or sent the user to a browser.
     pub fn has_answered(&self) -> bool {
         self.answered.load(Ordering::Relaxed)
     }
 
     /// For a probe, whose steps are not the connection's.
     pub(super) fn untraced(&self) -> Self {
-        Self::new(self.host.clone(), self.addresses)
+        Self::new(self.host.clone(), self.addresses, self.sso)
     }
 
     pub(super) fn note_answer(&self) {

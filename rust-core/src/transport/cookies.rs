@@ -39,6 +39,16 @@ impl CookieJar {
             .collect()
     }
 
+    /// A jar with these cookies, which from now on goes its own way.
+    pub fn copied(&self) -> Self {
+        Self(Arc::new(Mutex::new(self.0.lock().clone())))
+    }
+
+    pub fn replace_with(&self, other: &Self) {
+        let cookies = other.0.lock().clone();
+        *self.0.lock() = cookies;
+    }
+
     pub fn forget(&self, name: &str) {
         let mut store = self.0.lock();
         let named = store.iter_any().filter(|cookie| cookie.name() == name);

@@ -93,7 +93,11 @@ async fn first_byte(route: &Route, with_tls: bool, probe: &[u8]) -> Result<Optio
         ..Tls::default()
     });
     let context = route.context.untraced();
-    let opened = timeout(TIMEOUT, open_channel(&route.address, tls, &context)).await;
+    let opened = timeout(
+        TIMEOUT,
+        open_channel(&route.config, &route.address, tls, &context),
+    )
+    .await;
     let mut channel = opened.ok().and_then(Result::ok).ok_or(())?;
     Ok(timeout(TIMEOUT, ask(&mut channel, probe))
         .await
@@ -124,7 +128,7 @@ pub async fn is_alive(route: &Route) -> bool {
 
 async fn answers(route: &Route, probe: &[u8]) -> bool {
     let context = route.context.untraced();
-    match open_channel(&route.address, route.config.tls(), &context).await {
+    match open_channel(&route.config, &route.address, route.config.tls(), &context).await {
         Ok(mut channel) => ask(&mut channel, probe).await.is_some(),
         Err(_) => false,
     }

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
-use super::channel::open_channel;
+use super::channel::open_direct;
 use super::{Context, zookeeper};
 use crate::error::{Error, Result};
 use crate::settings::{Address, Config, Discovery, Key};
@@ -94,7 +94,7 @@ async fn read(
     let mut failures = Vec::new();
     for member in &members {
         let reading = async {
-            let mut channel = open_channel(member, config.zookeeper_tls(), context).await?;
+            let mut channel = open_direct(member, config.zookeeper_tls(), context).await?;
             let children = async {
                 zookeeper::read_children(&mut channel, path, wanted)
                     .await

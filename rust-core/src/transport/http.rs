@@ -13,16 +13,17 @@ use reqwest::header::{
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
-use super::channel::KEEPALIVE;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{
     STALE_TOKEN, bearer_token, delegation_token, kerberos_failure, refused, server_principal,
 };
-use super::{Route, tls};
+use super::proxy::{ClientProxy, credentials_refused};
+use super::tcp::KEEPALIVE;
+use super::{Route, sso, tls};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{Host, spawn_host_call};
-use crate::settings::{ANONYMOUS, Key, Mechanism, Tls};
+use crate::settings::{ANONYMOUS, Key, Mechanism, Tls, TokenSource};
 use crate::wire::{Scan, Scanner};
 
 const THRIFT: &str = "application/x-thrift";
@@ -108,7 +109,7 @@ pub struct Http {
 }
 
 impl Http {
-    pub fn new(route: &Route) -> Result<Self> {
+    pub fn new(route: &Route, proxy: Option<ClientProxy>) -> Result<Self> {
         let config = &route.config;
         let scheme = if config.tls().is_some() {
             "https"
@@ -136,11 +137,18 @@ impl Http {
             let (name, value) = header(name, value)?;
             headers.insert(name, value);
         }
-        let builder = builder(
+        let mut builder = builder(
             config.tls().unwrap_or_default(),
             &route.context.host,
             config.connect_timeout(),
         )?;
+        if let Some(ClientProxy { proxy, target }) = proxy {
+            builder = builder.proxy(proxy);
+            // A proxy under the server's own name is on that machine, so at that address too.
+            if let Some(target) = target {
+                builder = builder.resolve(&route.address.host, (target.ip(), 0).into());
+            }
+        }
         Ok(Self {
             // Impala expires a session that has no socket, and a balancer may pass a new socket to
             // another server. A spare socket would escape the probe.
@@ -186,13 +194,13 @@ impl Http {
     }
 
     /// Leaves a socket that was used a moment ago, or none.
-    async fn probe(&self) -> Result<()> {
+    pub async fn probe(&self) -> Result<()> {
         let mut response = match self.send(Bytes::from_static(BARE_CALL)).await {
             Err(error) if error.kind == ErrorKind::Broken => return Ok(()),
             sent => sent?,
         };
         // The call itself would present the refused password again.
-        if response.status() == StatusCode::UNAUTHORIZED {
+        if matches!(response.status().as_u16(), 401 | 407) {
             return Err(self.refusal(response).await);
         }
         // A socket is used again only once its reply has been read.
@@ -208,25 +216,33 @@ impl Http {
 
     async fn send(&self, call: Bytes) -> Result<Response> {
         let config = &self.route.config;
+        if config.token_source() == TokenSource::Browser {
+            // Nobody is sent to a browser only to close a connection.
+            let may_prompt = !method_of(&call).starts_with(b"Close");
+            let post = |headers| self.post(call.clone(), headers);
+            return Box::pin(sso::send(&self.route, &self.url, may_prompt, post)).await;
+        }
         let auth_cookie = config
             .text(Key::CookieName)
             .filter(|_| config.flag(Key::CookieAuth));
         let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
-        let mut response = self.post(call.clone(), held.is_none()).await?;
+        let credentials = match held {
+            Some(_) => HeaderMap::new(),
+            None => self.credentials().await?,
+        };
+        let mut response = self.post(call.clone(), credentials).await?;
         // A 401 promises that the call did not run. No other failure does.
         if let (StatusCode::UNAUTHORIZED, Some(stale)) = (response.status(), held) {
             self.route.cookies.forget(&stale);
-            response = self.post(call, true).await?;
+            response = self.post(call, self.credentials().await?).await?;
         }
         Ok(response)
     }
 
-    async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
+    async fn post(&self, call: Bytes, credentials: HeaderMap) -> Result<Response> {
         let config = &self.route.config;
         let mut headers = self.headers.clone();
-        if with_credentials && !headers.contains_key(AUTHORIZATION) {
-            headers.extend([self.credentials().await?]);
-        }
+        headers.extend(credentials);
         if config.flag(Key::RequestTrack) {
             headers.extend([header(
                 "X-Request-ID",
@@ -267,7 +283,15 @@ impl Http {
         Ok(response)
     }
 
-    async fn credentials(&self) -> Result<(HeaderName, HeaderValue)> {
+    /// None if the URL gives the header itself.
+    async fn credentials(&self) -> Result<HeaderMap> {
+        if self.headers.contains_key(AUTHORIZATION) {
+            return Ok(HeaderMap::new());
+        }
+        Ok(HeaderMap::from_iter([self.credential_header().await?]))
+    }
+
+    async fn credential_header(&self) -> Result<(HeaderName, HeaderValue)> {
         let route = &self.route;
         let (scheme, credential) = match route.mechanism {
             Mechanism::Delegation => {
@@ -276,7 +300,7 @@ impl Http {
                     &delegation_token(route).await?.text,
                 );
             }
-            Mechanism::Bearer => ("Bearer", bearer_token(route)?),
+            Mechanism::Bearer => ("Bearer", bearer_token(route).await?),
             Mechanism::Kerberos => {
                 let (principal, logins) = (server_principal(route).await?, route.config.logins());
                 let (host, name) = (route.context.host.clone(), principal.to_string());
@@ -314,10 +338,11 @@ impl Http {
         let all = response.headers().get_all(SET_COOKIE).iter();
         for line in all.filter_map(|line| line.to_str().ok()) {
             self.route.cookies.store(line, &self.url);
-            let cookies = self.cookies().into_iter();
-            let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
-            secret.for_each(|(_, value)| self.route.context.sent_credentials.note(&value));
         }
+        // Not only new ones: a single sign-on brings another connection's.
+        let cookies = self.cookies().into_iter();
+        let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
+        secret.for_each(|(_, value)| self.route.context.sent_credentials.note(&value));
     }
 
     /// A balancer's cookie is no secret, and may hold the name of a host.
@@ -351,12 +376,12 @@ impl Http {
                     (true, true) => "check the server's principal",
                     // Hive 4 does not say which method it wants.
                     (false, false) if reason.contains("Not a valid authentication method") => {
-                        "it wants another way of signing in; for Kerberos, add principal=<service>/_HOST@<REALM>"
+                        "it wants another kind of authentication; for Kerberos, add principal=<service>/_HOST@<REALM>"
                     }
                     (false, false) => "check the user and password, or the token",
                 };
                 return refused(format!(
-                    "the server refused the sign-in (HTTP 401 {}); {remedy}",
+                    "the server refused the authentication (HTTP 401 {}); {remedy}",
                     reason.lines().next().unwrap_or_default()
                 ));
             }
@@ -365,6 +390,7 @@ impl Http {
                 to.origin().ascii_serialization(),
                 to.path()
             ),
+            (407, _) => return credentials_refused(),
             (404 | 405, _) => "; set httpPath to the server's, usually cliservice".to_owned(),
             _ => String::new(),
         };
@@ -375,10 +401,14 @@ impl Http {
     }
 }
 
+/// A call from its method's name on, which follows the version and its own length.
+fn method_of(call: &[u8]) -> &[u8] {
+    call.get(8..).unwrap_or_default()
+}
+
 /// Whether the server may get this call twice with no harm. A fetch moves the cursor, so it may not.
 fn is_idempotent(call: &[u8]) -> bool {
-    // The method's name follows the version and its own length.
-    let method = call.get(8..).unwrap_or_default();
+    let method = method_of(call);
     [
         "Get",
         "CancelOperation",

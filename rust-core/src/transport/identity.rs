@@ -1,10 +1,12 @@
-//! The server's Kerberos principal and the client's tokens, as each sign-in needs them.
+//! The server's Kerberos principal and the client's tokens, as each authentication needs them.
 
 use super::Route;
+use super::jwt_file::read_jwt;
 use super::token::{Token, from_token_file};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{HostError, HostErrorKind, spawn_host_call};
-use crate::settings::{Key, Principal};
+use crate::runtime::off_worker;
+use crate::settings::{Key, Principal, TokenSource};
 
 const TOKEN_FILE: &str = "HADOOP_TOKEN_FILE_LOCATION";
 
@@ -23,7 +25,7 @@ pub fn kerberos_failure(why: HostError, principal: &Principal) -> Error {
         );
         return Error::new(ErrorKind::Unreachable, message);
     }
-    failure(&format!("Kerberos sign-in to {principal}"), why)
+    failure(&format!("Kerberos authentication to {principal}"), why)
 }
 
 /// A failure of the host's part in authenticating.
@@ -96,10 +98,15 @@ async fn find_delegation_token(route: &Route) -> Result<Token> {
         })
 }
 
-pub(super) fn bearer_token(route: &Route) -> Result<String> {
+pub(super) async fn bearer_token(route: &Route) -> Result<String> {
+    if let TokenSource::File(path) = route.config.token_source() {
+        return off_worker(move || read_jwt(&path)).await?;
+    }
     let token = route
         .config
         .text(Key::Jwt)
         .or_else(|| std::env::var("JWT").ok());
-    token.ok_or_else(|| refused("auth=jwt needs the key jwt, or the environment variable JWT"))
+    token.ok_or_else(|| {
+        refused("auth=jwt needs the key jwt or jwtFile, or the environment variable JWT")
+    })
 }

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::context::Context;
 use super::cookies::CookieJar;
+use super::sso_cache::SsoLogin;
 use crate::settings::{Address, Config, Mechanism};
 
 /// All that is needed to open a link to one server, or another link to the same one.
@@ -15,6 +18,8 @@ pub struct Route {
     pub context: Context,
     /// A balancer's cookie brings a second link to the same server.
     pub(super) cookies: CookieJar,
+    /// The single sign-on that those cookies came from.
+    pub(super) sso_login: Arc<Mutex<Option<Arc<SsoLogin>>>>,
 }
 
 impl Route {
@@ -30,6 +35,7 @@ impl Route {
             mechanism,
             context: context.clone(),
             cookies: CookieJar::default(),
+            sso_login: Arc::default(),
         }
     }
 }

@@ -42,7 +42,7 @@ pub async fn authenticate(channel: &mut Channel, route: &Route) -> Result<Framin
                 host.authenticator()?
                     .digest(&token.user, &token.password, &qop)
             });
-            let failed = |why| failure("sign-in with a delegation token", why);
+            let failed = |why| failure("authentication with a delegation token", why);
             negotiate(channel, "DIGEST-MD5", client.await.map_err(failed)?, failed).await
         }
         _ => {
@@ -95,7 +95,7 @@ async fn negotiate(
                 Some("auth") => Ok(Framing::Frames),
                 Some(_) => Ok(Framing::Wrapped(client)),
                 None => Err(refused(
-                    "the server ended the sign-in without proving who it is",
+                    "the server ended the authentication without proving who it is",
                 )),
             };
         }
@@ -151,13 +151,13 @@ async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
         None => "check the credentials and the server's principal",
     };
     Err(refused(format!(
-        "the server refused the sign-in: {reason}; {remedy}"
+        "the server refused the authentication: {reason}; {remedy}"
     )))
 }
 
 fn cut(cause: io::Error) -> Error {
     Error::unreachable(format!(
-        "the server ended the SASL sign-in ({})",
+        "the server ended the SASL authentication ({})",
         tls::explain(&cause)
     ))
 }

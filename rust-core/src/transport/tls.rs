@@ -5,11 +5,23 @@ use std::io;
 use rustls::{AlertDescription, CertificateError, ClientConfig};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::{Host, block_in_handshake};
-use crate::settings::Tls;
+use crate::host::{Host, HostResult, block_in_handshake};
+use crate::settings::{Store, Tls};
+
+/// Hadoop's own rule for the password of a JCEKS file.
+const JCEKS_PASSWORD: &str = "HADOOP_CREDSTORE_PASSWORD";
+const DEFAULT_JCEKS_PASSWORD: &str = "none";
 
 pub fn client_config(tls: &Tls, host: &Host) -> Result<ClientConfig> {
-    let make = || host.tls.client_config(tls);
+    let make = || {
+        let mut tls = tls.clone();
+        for store in tls.trust.iter_mut().chain(&mut tls.keys) {
+            if store.password.is_none() {
+                store.password = stored_password(store, host)?;
+            }
+        }
+        host.tls.client_config(&tls)
+    };
     let reads_files = tls.keys.is_some() || tls.trust.is_some();
     let config = if reads_files {
         block_in_handshake(make)
@@ -17,6 +29,29 @@ pub fn client_config(tls: &Tls, host: &Host) -> Result<ClientConfig> {
         make()
     };
     config.map_err(|why| Error::new(ErrorKind::Config, why.message))
+}
+
+/// From the first file that has it. A JKS trust store can be read without.
+fn stored_password(store: &Store, host: &Host) -> HostResult<Option<String>> {
+    for file in &store.credential_files {
+        if !std::path::Path::new(file).is_file() {
+            return Err("storePasswordPath names a file that does not exist"
+                .to_owned()
+                .into());
+        }
+        let file_password =
+            std::env::var(JCEKS_PASSWORD).unwrap_or(DEFAULT_JCEKS_PASSWORD.to_owned());
+        let found = host
+            .tls
+            .stored_password(file, &file_password, store.password_alias);
+        let found = found.map_err(|why| {
+            format!("storePasswordPath cannot be read ({why}); it must be a JCEKS file, whose own password is ${JCEKS_PASSWORD} or else Hadoop's default")
+        })?;
+        if found.is_some() {
+            return Ok(found);
+        }
+    }
+    Ok(None)
 }
 
 /// A TLS failure in words that name the remedy; any other as it is.

@@ -1,4 +1,4 @@
-//! Just enough of ZooKeeper's protocol to read the children of one node, with no sign-in.
+//! Just enough of ZooKeeper's protocol to read the children of one node, with no authentication.
 
 use std::io;
 

@@ -52,6 +52,10 @@
       <version>${knox.version}</version>
       <exclusions>
         <exclusion>
+          <groupId>org.jetbrains.pty4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>net.minidev</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -63,6 +67,10 @@
       <version>${knox.version}</version>
       <exclusions>
         <exclusion>
+          <groupId>org.jetbrains.pty4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>net.minidev</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -73,6 +81,10 @@
       <artifactId>gateway-provider-identity-assertion-pseudo</artifactId>
       <version>${knox.version}</version>
       <exclusions>
+        <exclusion>
+          <groupId>org.jetbrains.pty4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>net.minidev</groupId>
           <artifactId>*</artifactId>

@@ -40,6 +40,19 @@ impl Certificates {
             .ask("checkChain", |p| blobs(store(p, trust), chain), |_| Ok(()))
     }
 
+    pub fn stored_password(
+        &self,
+        file: &str,
+        file_password: &str,
+        alias: &str,
+    ) -> HostResult<Option<String>> {
+        self.0.ask(
+            "storedPassword",
+            |p| p.text(file).text(file_password).text(alias),
+            Reader::optional,
+        )
+    }
+
     pub fn names_in(&self, certificate: &[u8]) -> HostResult<CertificateNames> {
         let read = |p: &mut Reader| {
             Ok(CertificateNames {

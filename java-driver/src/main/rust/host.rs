@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use gs_core::host::{Authenticator, EmbeddedServer, Embedder, Host, HostResult, Login, SaslClient};
+use gs_core::host::{
+    Authenticator, Credentials, Desktop, EmbeddedServer, Embedder, Host, HostResult, Login,
+    ProxySelector, SaslClient, SocksProxy,
+};
 use jni::objects::{JByteArray, JObject};
 use jni::{Env, JValue, jni_sig, jni_str};
 
@@ -12,11 +15,16 @@ use crate::fault::Result;
 use crate::packet::{Reader, Writer};
 
 pub fn jvm_host(env: &mut Env<'_>, callbacks: &JObject<'_>) -> Result<Host> {
+    let has_proxies = env
+        .get_field(callbacks, jni_str!("hasProxies"), jni_sig!("Z"))?
+        .z()?;
     let callbacks = Arc::new(JavaObject::new(env, callbacks)?);
     let jvm = Arc::new(Jvm(callbacks.clone()));
     Ok(Host {
         tls: Arc::new(crate::tls::JvmTls(Certificates(callbacks))),
         authenticator: Some(jvm.clone()),
+        proxies: has_proxies.then(|| jvm.clone() as _),
+        desktop: Some(jvm.clone()),
         embedder: Some(jvm),
     })
 }
@@ -69,6 +77,50 @@ impl Authenticator for Jvm {
 impl Embedder for Jvm {
     fn start(&self, confs: &[(String, String)]) -> HostResult<Arc<dyn EmbeddedServer>> {
         Ok(self.open("embedded", |p| p.pairs(confs))?)
+    }
+}
+
+impl ProxySelector for Jvm {
+    fn select(&self, host: &str, port: u16) -> HostResult<Vec<Option<SocksProxy>>> {
+        let way = |p: &mut Reader| {
+            let Some(host) = p.optional()? else {
+                return Ok(None);
+            };
+            Ok(Some(SocksProxy {
+                host,
+                port: p.int()? as u16,
+                is_version_4: p.flag()?,
+            }))
+        };
+        self.0.ask(
+            "socksProxies",
+            |p| p.text(host).int(port.into()),
+            |p| p.list(way),
+        )
+    }
+
+    fn credentials(&self, proxy: &SocksProxy) -> HostResult<Credentials> {
+        let read = |p: &mut Reader| {
+            Ok(Credentials {
+                user: p.text()?,
+                password: p.text()?,
+            })
+        };
+        self.0.ask(
+            "socksCredentials",
+            |p| p.text(&proxy.host).int(proxy.port.into()),
+            read,
+        )
+    }
+}
+
+impl Desktop for Jvm {
+    fn browse(&self, address: &str) -> HostResult<()> {
+        self.0.ask("browse", |p| p.text(address), |_| Ok(()))
+    }
+
+    fn show(&self, line: &str) -> HostResult<()> {
+        self.0.ask("show", |p| p.text(line), |_| Ok(()))
     }
 }
 

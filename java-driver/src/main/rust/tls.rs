@@ -43,6 +43,15 @@ fn algorithm(&(_, _, _, name, pss_digest): &Scheme) -> Algorithm {
 pub struct JvmTls(pub Certificates);
 
 impl TlsProvider for JvmTls {
+    fn stored_password(
+        &self,
+        file: &str,
+        file_password: &str,
+        alias: &str,
+    ) -> HostResult<Option<String>> {
+        self.0.stored_password(file, file_password, alias)
+    }
+
     fn client_config(&self, tls: &Tls) -> HostResult<ClientConfig> {
         if let Some(keys) = &tls.keys {
             check_key_store(keys, &self.0)?;

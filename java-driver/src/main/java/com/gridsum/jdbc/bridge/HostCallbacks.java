@@ -1,13 +1,17 @@
 package com.gridsum.jdbc.bridge;
 
+import com.gridsum.jdbc.host.Browser;
 import com.gridsum.jdbc.host.ByteExchange;
 import com.gridsum.jdbc.host.Certificates;
 import com.gridsum.jdbc.host.EmbeddedHive;
 import com.gridsum.jdbc.host.Identity;
 import com.gridsum.jdbc.host.Login;
 import com.gridsum.jdbc.host.SaslClients;
+import com.gridsum.jdbc.host.SocksSettings;
 import com.gridsum.jdbc.host.Store;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +25,9 @@ import java.util.Map;
 final class HostCallbacks {
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private volatile Identity identity;
+
+  /** Read by the library, which otherwise would call back before each socket. */
+  final boolean hasProxies = SocksSettings.mayApply();
 
   /** Called on the application's thread, so that a later reconnect has the same identity. */
   void captureIdentity() {
@@ -57,6 +64,19 @@ final class HostCallbacks {
                 Certificates.sign(
                     keys.privateKey(in.readText()), in.readText(), in.readText(), in.readBytes()))
             .units();
+      case "storedPassword":
+        return out.writeText(Store.jceks(in.readText(), in.readText()).secret(in.readText())).units();
+      case "socksProxies":
+        return socksProxies(SocksSettings.select(in.readText(), in.readInt()), out).units();
+      case "socksCredentials":
+        PasswordAuthentication own = SocksSettings.credentials(in.readText(), in.readInt());
+        return out.writeText(own.getUserName()).writeText(new String(own.getPassword())).units();
+      case "browse":
+        Browser.open(in.readText());
+        return out.units();
+      case "show":
+        System.err.println(in.readText());
+        return out.units();
       case "canonicalName":
         return out.writeText(InetAddress.getByName(in.readText()).getCanonicalHostName()).units();
       case "kerberos":
@@ -92,6 +112,19 @@ final class HostCallbacks {
     out.writeInt(Certificates.curveBits(chain[0])).writeInt(chain.length);
     for (X509Certificate link : chain) {
       out.writeBytes(link.getEncoded());
+    }
+    return out;
+  }
+
+  private static PacketWriter socksProxies(List<InetSocketAddress> ways, PacketWriter out) {
+    out.writeInt(ways.size());
+    for (InetSocketAddress proxy : ways) {
+      if (proxy == null) {
+        out.writeText(null);
+      } else {
+        out.writeText(proxy.getHostString()).writeInt(proxy.getPort());
+        out.writeFlag(SocksSettings.isVersion4());
+      }
     }
     return out;
   }

@@ -33,7 +33,7 @@ final class HadoopUser {
   /** With a fresh ticket, if the user has logged in from a keytab. */
   Subject subject() throws ReflectiveOperationException {
     if (type.getMethod("getRealUser").invoke(user) != null) {
-      // Signing in with any other ticket would run the statements as someone else.
+      // Authenticating with any other ticket would run the statements as someone else.
       throw new IllegalStateException(
           "Hadoop's current user is a proxy user, which has no ticket;"
               + " connect as the real user and set hive.server2.proxy.user");

@@ -11,7 +11,7 @@ import org.ietf.jgss.GSSCredential;
 
 /** Who the application was when it asked for a connection. */
 public final class Identity {
-  /** A ticket that ends sooner than this might not last through a sign-in. */
+  /** A ticket that ends sooner than this might not last through an authentication. */
   private static final long MARGIN_MILLIS = 5_000;
 
   private final Subject caller = currentSubject();

@@ -1,14 +1,19 @@
 package com.gridsum.jdbc.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.KeyStore;
 import java.security.KeyStoreException;
 import java.security.PrivateKey;
+import java.security.Security;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import javax.crypto.SecretKey;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.X509KeyManager;
 import javax.security.auth.x500.X500Principal;
@@ -18,6 +23,8 @@ import javax.security.auth.x500.X500Principal;
  */
 public final class Store {
   private static final String[] KEY_TYPES = {"EC", "RSA", "EdDSA"};
+  private static final String JCEKS = "JCEKS";
+  private static final String JCEKS_FILTER = "jceks.key.serialFilter";
 
   private final String file;
   private final char[] password;
@@ -50,11 +57,35 @@ public final class Store {
         null);
   }
 
-  KeyStore load() throws GeneralSecurityException {
+  /** A file of Hadoop's credential provider. */
+  public static Store jceks(String file, String password) {
+    return new Store(file, password, JCEKS, null, null);
+  }
+
+  /** The password that Hadoop has stored under this alias, or null. */
+  public String secret(String alias) throws GeneralSecurityException, IOException {
+    Key key = read().getKey(alias, password);
+    return key instanceof SecretKey ? new String(key.getEncoded(), UTF_8) : null;
+  }
+
+  private KeyStore read() throws GeneralSecurityException, IOException {
+    // Such a file holds serialized objects. From 8u171 on, the JDK lets only keys out of it.
+    if (type.equalsIgnoreCase(JCEKS) && Security.getProperty(JCEKS_FILTER) == null) {
+      throw new KeyStoreException(
+          "this JVM has no security property " + JCEKS_FILTER + ", which Java has from 8u171 on");
+    }
     KeyStore store =
         provider == null ? KeyStore.getInstance(type) : KeyStore.getInstance(type, provider);
     try (InputStream bytes = new FileInputStream(file)) {
       store.load(bytes, password);
+    }
+    return store;
+  }
+
+  KeyStore load() throws GeneralSecurityException {
+    KeyStore store;
+    try {
+      store = read();
     } catch (IOException e) {
       throw new KeyStoreException("the store " + file + " cannot be read", e);
     }

@@ -60,7 +60,7 @@ class BrokenPortTest {
   @Test
   void sasl() throws IOException {
     assertRefused(SASL, "\5" + number((1 << 20) + 1), "does not speak SASL");
-    assertRefused(SASL, "\5" + number(10) + "short", true, "ended the SASL sign-in");
+    assertRefused(SASL, "\5" + number(10) + "short", true, "ended the SASL authentication");
     assertRefused(SASL, "\2" + sized("more"), "past its end");
   }
 

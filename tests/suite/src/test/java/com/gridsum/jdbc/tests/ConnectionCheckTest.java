@@ -51,7 +51,7 @@ class ConnectionCheckTest {
         "fetchSize=7",
         "address +[\\d.]+ ms",
         "TCP",
-        "sign-in",
+        "authentication",
         "session",
         "Apache Hive 4.0.1",
         "\\| who \\|",
@@ -69,7 +69,7 @@ class ConnectionCheckTest {
         };
     try (ScriptedServer server = ScriptedServer.start(strict)) {
       run(0, "--user", "ana", server.url());
-      assertShows(run(1, server.url()), "sign-in[^\n]*failed", "28000");
+      assertShows(run(1, server.url()), "authentication[^\n]*failed", "28000");
       assertShows(run(1, "--user", "ana", server.url(), "nonsense"), "42000");
     }
   }

@@ -91,12 +91,11 @@ class OtherUrlsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "auth=browser",
         "krbJAASFile=jaas.conf",
-        "storePasswordPath=jceks",
+        "storePasswordPath=jceks://hdfs/keys.jceks",
         "serverSelectStrategy=com.example.Mine"
       })
-  void whatWouldLoadAClassOrOpenABrowserIsRefusedByName(String key) throws Exception {
+  void whatWouldLoadAClassIsRefusedByName(String key) throws Exception {
     assertRefused(
         NOT_CONNECTED, key.substring(0, key.indexOf('=')), Hives.bare().url() + ";" + key);
   }
