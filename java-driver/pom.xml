@@ -166,7 +166,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>com.gridsum.jdbc.check.Main</mainClass>
+              <mainClass>com.gridsum.jdbc.cli.Main</mainClass>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>

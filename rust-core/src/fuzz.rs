@@ -85,7 +85,7 @@ pub fn sql(text: &str) {
         drop((
             sql::bind(text, &values, syntax),
             sql::translate_escapes(text, syntax),
-            sql::split_script(text, dialect),
+            sql::split_script(text, dialect, true),
             sql::split_statements(text, dialect),
             sql::Target::of(text, dialect).is_some(),
         ));

@@ -20,6 +20,8 @@ mod sql;
 
 mod catalog;
 
+mod export;
+
 mod policy;
 
 mod warnings;
@@ -55,10 +57,10 @@ pub use catalog::{MetadataRequest, NameFilter, TypeCodes};
 pub use client::Client;
 pub use connection::Connection;
 pub use error::{Error, ErrorKind, RemoteException, RemoteFrame, Result};
-pub use session::{Feature, InfoValue, ServerInfo};
+pub use session::{Feature, InfoValue, Progress, ProgressTable, ServerInfo, Stage};
 pub use settings::{ConfFile, Config, PropertyInfo};
 pub use sql::{FunctionGroup, Value};
-pub use statement::{Batch, BatchCount, Options, Outcome, Parameters, Rows, Statement};
+pub use statement::{Batch, BatchCount, Options, Outcome, Parameters, Rows, Statement, Statistics};
 pub use task::BlockingTask;
 pub use transport::ConnectStep;
 
@@ -68,10 +70,11 @@ pub mod slices {
     pub use crate::statement::Next;
 }
 
-/// Text that needs no connection: a cell's to parse, and SQL to write.
+/// Text that needs no connection: a cell's to parse, and SQL and rows to write.
 pub mod text {
     pub use gs_decode::{complex, temporal};
 
+    pub use crate::export::{Format, RowWriter};
     pub use crate::sql::{MAX_STATEMENT_BYTES, quote, quote_name_for_any};
 }
 

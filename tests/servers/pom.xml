@@ -52,6 +52,17 @@
 
   <profiles>
     <profile>
+      <id>ci</id>
+      <activation>
+        <property>
+          <name>ci</name>
+        </property>
+      </activation>
+      <modules>
+        <module>hive-1.1</module>
+      </modules>
+    </profile>
+    <profile>
       <id>full</id>
       <activation>
         <property>

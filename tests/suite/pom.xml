@@ -14,7 +14,7 @@
   <artifactId>gs-jdbc-tests</artifactId>
 
   <properties>
-    <excludedGroups>full</excludedGroups>
+    <excludedGroups>ci,full</excludedGroups>
   </properties>
 
   <dependencies>
@@ -215,6 +215,32 @@
   </build>
 
   <profiles>
+    <!-- -Dci adds Spark Thrift Server and the oldest Hive. -->
+    <profile>
+      <id>ci</id>
+      <activation>
+        <property>
+          <name>ci</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>full</excludedGroups>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.gridsum</groupId>
+          <artifactId>hive-1.1</artifactId>
+          <version>${project.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- -Dfull adds the tests that need another JDK, Python or more time. -->
     <profile>
       <id>full</id>

@@ -112,6 +112,11 @@ impl Connection {
         })
     }
 
+    /// The statements of a file, by the rules of `initFile`.
+    pub fn split_script(&self, bytes: &[u8]) -> Result<Vec<String>> {
+        statement::split_file(&self.shared.sessions, bytes)
+    }
+
     /// The `?` in `sql` that are parameters, in this server's dialect.
     pub fn parameter_count(&self, sql: &str) -> Result<usize> {
         statement::parameter_count(&self.shared.sessions, sql)
@@ -161,10 +166,14 @@ impl Connection {
             constant_rows(&columns, rows),
             Arc::new(Layout::new(columns)),
         );
-        Statement::spawn(&self.shared, Options::default(), |_, queue| async move {
-            queue.announce(Outcome::Rows(layout.clone()));
-            statement::lay_out(&layout, &set, set.rows(), &queue).await
-        })
+        Statement::spawn(
+            &self.shared,
+            Options::default(),
+            |context, queue| async move {
+                queue.announce(Outcome::Rows(layout.clone()));
+                statement::lay_out(&context, &layout, &set, set.rows(), &queue).await
+            },
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Key;
-use crate::sql::{ParsedSql, split_script};
+use crate::sql::{ParsedSql, decode_script, split_script};
 use crate::statement::{ExecutionContext, execute};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -22,7 +22,8 @@ pub(super) async fn run_init_file(context: &ExecutionContext) -> Result<()> {
     let script = reading.await.unwrap_or_else(|cause| Err(cause.into()));
     let script = script.map_err(|cause| refused(format!("cannot be read: {cause}")))?;
     let dialect = context.sessions().dialect()?;
-    let statements = split_script(&script, dialect)
+    // A URL can name any file, so nothing is sent unless all of it is SQL.
+    let statements = split_script(&script, dialect, true)
         .map_err(|line| refused(format!("is not SQL at line {line}; none of it was sent")))?;
     for (number, sql) in (1..).zip(statements) {
         let failed = |why: &str| format!("Statement {number} of initFile {path} failed: {why}");
@@ -50,12 +51,7 @@ fn text_of(file: impl Read) -> io::Result<String> {
     if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(unfit());
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(io::Error::other(
-            "its encoding is unknown; save it as UTF-8",
-        )),
-    }
+    decode_script(&bytes).map_err(io::Error::other)
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ pub async fn list(
     let layout = Arc::new(rows.layout());
     queue.announce(Outcome::Rows(layout.clone()));
     for set in block_if_long(rows.held(), || rows.finish()) {
-        lay_out(&layout, &set, set.rows(), queue).await?;
+        lay_out(context, &layout, &set, set.rows(), queue).await?;
     }
     Ok(())
 }
@@ -210,8 +210,9 @@ impl Lister<'_> {
         let operation = Operation::start_if(
             session,
             &request,
+            &self.context.monitor,
             || cancel.may_send(false),
-            |op| cancel.attach(op),
+            |op| self.context.attach(op),
         )
         .await?;
         let result = follow(

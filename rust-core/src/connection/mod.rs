@@ -3,6 +3,7 @@
 mod attributes;
 mod handle;
 mod init_file;
+mod keep_alive;
 mod metadata;
 mod open;
 mod tokens;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::time::{sleep, timeout};
 
 use super::init_file::run_init_file;
+use super::keep_alive::start_keep_alive;
 use crate::error::{Error, ErrorKind, Result};
 use crate::failover::SessionManager;
 use crate::session::{LAUNCH_STEP, Session};
@@ -29,6 +30,7 @@ pub async fn open(shared: Arc<Shared>, login_timeout: Option<Duration>) -> Resul
     let opened = timeout(limit, first_session(sessions, limit)).await;
     let session = opened.unwrap_or_else(|_| Err(too_late(unfinished(sessions))));
     sessions.adopt(session.map_err(|error| not_opened(&sessions.config(), error))?)?;
+    start_keep_alive(&shared);
     let context = ExecutionContext::internal(&shared);
     let ran = timeout(
         limit.saturating_sub(started.elapsed()),
@@ -42,7 +44,7 @@ pub async fn open(shared: Arc<Shared>, login_timeout: Option<Duration>) -> Resul
 /// Settles what the URL leaves to the server, or to ZooKeeper.
 async fn first_session(sessions: &SessionManager, limit: Duration) -> Result<Arc<Session>> {
     let mut session = find_with_retries(sessions, limit).await?;
-    if !session.server.capabilities().has_catalogs
+    if !session.server.is_kyuubi()
         && let Some(config) = sessions.config().with_catalog_as_database()
     {
         if let Some(closing) = session.close() {

@@ -159,12 +159,15 @@ impl Fetcher {
         };
         let session = &self.operation.session;
         self.budget.await_next();
+        let response = pending.response().await?;
+        self.operation.monitor.received(&response);
         let Response {
             reply,
             size,
             service,
+            trip,
             reservation,
-        } = pending.response().await?;
+        } = response;
         let mut reply = match session.checked(reply) {
             Ok(reply) if reply.status.code != status_code::STILL_EXECUTING => reply,
             Err(error) if session.cache.fetch_limit.learn(&error, request.max_rows) => {
@@ -196,6 +199,7 @@ impl Fetcher {
                 reply: set,
                 size,
                 service,
+                trip,
                 reservation,
             },
             wanted,

@@ -147,13 +147,13 @@ async fn follow_calls(
     let ended = wait(operation, status, &mut fetcher).await;
     operation.mark_ended();
     // With asynchronous compilation, the handle denies even a query's rows.
-    if let Some(progress) = ended?
-        && !progress
+    if let Some(reply) = ended?
+        && !reply
             .has_result_set
             .unwrap_or(operation.handle.has_result_set)
     {
         return Ok(ExecuteResult::Count(
-            progress.modified_rows.unwrap_or(0).max(0) as u64,
+            reply.modified_rows.unwrap_or(0).max(0) as u64,
         ));
     }
     if fetcher.is_idle() && (has_rows || wants_rows) {
@@ -208,14 +208,14 @@ async fn wait(
 ) -> Result<Option<GetOperationStatusResp>> {
     loop {
         let asked = Instant::now();
-        let progress = progress(operation, status).await?;
-        if let Some(failure) = status::failure(&progress) {
+        let reply = read_status(operation, status).await?;
+        if let Some(failure) = status::failure(&reply) {
             return Err(operation
                 .session
                 .of_engine(explained(operation, failure).await));
         }
-        if progress.state == Some(state::FINISHED) {
-            return Ok(Some(progress));
+        if reply.state == Some(state::FINISHED) {
+            return Ok(Some(reply));
         }
         match fetcher.found_early().await {
             Ok(true) => return Ok(None),
@@ -237,21 +237,22 @@ async fn wait(
     }
 }
 
-async fn progress(
+async fn read_status(
     operation: &Operation,
     status: Pending<GetOperationStatus>,
 ) -> Result<GetOperationStatusResp> {
-    let reply = status.reply().await;
+    let reply = operation.reply(status).await;
     let checked = reply.and_then(|reply| operation.session.checked(reply));
-    let progress = checked.map_err(status::of_status_call)?;
-    progress
+    let mut reply = checked.map_err(status::of_status_call)?;
+    operation.monitor.saw(&mut reply);
+    reply
         .state
         .ok_or_else(|| Error::malformed("it holds no state"))?;
-    Ok(progress)
+    Ok(reply)
 }
 
 async fn failure_in_status(operation: &Operation) -> Option<Error> {
-    status::failure(&progress(operation, operation.status()).await.ok()?)
+    status::failure(&read_status(operation, operation.status()).await.ok()?)
 }
 
 /// Hive sets the state just before the text.
@@ -278,7 +279,7 @@ async fn columns(
     operation: &Operation,
     schema: Pending<GetResultSetMetadata>,
 ) -> Result<(Vec<Column>, bool)> {
-    let described = operation.session.checked(schema.reply().await?)?;
+    let described = operation.session.checked(operation.reply(schema).await?)?;
     let is_arrow = described
         .status
         .info

@@ -103,6 +103,22 @@ async fn whole_log(operation: &Operation, from_start: bool) -> Result<Vec<String
     Ok(new)
 }
 
+/// Impala tells its progress only in its log, as `Query <id>: 45% Complete (9 out of 20)`.
+pub async fn fraction_in_log(operation: &Operation) -> Option<f64> {
+    if !operation.session.server.has_log_call() || operation.is_closed() {
+        return None;
+    }
+    let text = live_log(operation).await.ok()?.text?;
+    let percent = text
+        .lines()
+        .next()?
+        .split_once("% Complete")?
+        .0
+        .rsplit(' ')
+        .next()?;
+    Some(f64::from(percent.parse::<u8>().ok()?.min(100)) / 100.0)
+}
+
 /// Closes the operation before the application is done with it.
 pub fn close_early(operation: &Operation) {
     save_log(operation);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
+use super::monitor::{Monitor, Stage};
 use super::permit::SessionPermit;
 use super::state::{QUEUE_TIMEOUT, Session, call_on_new_socket};
 use super::status;
@@ -34,6 +35,7 @@ pub struct Operation {
     /// One that arose while it was followed.
     pub late_warning: Mutex<Option<String>>,
     pub(super) whole_log: Mutex<WholeLog>,
+    pub(super) monitor: Arc<Monitor>,
     requested: Instant,
     /// Whether the server may still be working on it.
     running: AtomicBool,
@@ -72,7 +74,7 @@ impl Operation {
     where
         C: Call<Reply = OperationResp> + 'static,
     {
-        Self::start_if(session, request, || Ok(()), |_| {}).await
+        Self::start_if(session, request, &Arc::default(), || Ok(()), |_| {}).await
     }
 
     /// `may_send` has the last word before the request goes out, and `keep` sees the operation
@@ -80,6 +82,7 @@ impl Operation {
     pub async fn start_if<C>(
         session: &Arc<Session>,
         request: &C,
+        monitor: &Arc<Monitor>,
         may_send: impl FnOnce() -> Result<()>,
         keep: impl FnOnce(&Arc<Self>),
     ) -> Result<Arc<Self>>
@@ -88,6 +91,7 @@ impl Operation {
     {
         let permit = session.permits.acquire(may_send).await?;
         let requested = Instant::now();
+        monitor.request_sent();
         let mut awaited = Awaited {
             session: session.clone(),
             waiting: None,
@@ -95,12 +99,17 @@ impl Operation {
         let (pending, _) = awaited.waiting.insert((session.rpc.call(request), permit));
         let response = pending.response().await;
         let permit = awaited.waiting.take().map(|(_, permit)| permit);
-        let operation = Arc::new(match Self::new(session, response?.reply, requested) {
+        let response = response?;
+        monitor.received(&response);
+        monitor.enter(Stage::Running);
+        let mut operation = match Self::new(session, response.reply, requested) {
             Err(error) if C::METHOD != ExecuteStatement::METHOD => {
                 return Err(session.of_harmless_request(error));
             }
             operation => operation?,
-        });
+        };
+        operation.monitor = monitor.clone();
+        let operation = Arc::new(operation);
         *operation.permit.lock() = permit;
         keep(&operation);
         Ok(operation)
@@ -126,6 +135,7 @@ impl Operation {
             handle,
             late_warning: Mutex::default(),
             whole_log: Mutex::default(),
+            monitor: Arc::default(),
             requested,
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
@@ -139,13 +149,25 @@ impl Operation {
 
     pub(super) fn status(&self) -> Pending<GetOperationStatus> {
         let operation = self.handle.clone();
+        let wants_progress = self.monitor.wants_progress();
         let options = CallOptions {
-            held_for: self.session.server.status_hold(self.age()),
+            held_for: self.session.server.status_hold(self.age(), wants_progress),
             budget: None,
         };
-        self.session
-            .rpc
-            .call_with(&GetOperationStatus { operation }, options)
+        self.session.rpc.call_with(
+            &GetOperationStatus {
+                operation,
+                wants_progress: wants_progress.then_some(true),
+            },
+            options,
+        )
+    }
+
+    /// Waits for a call of this operation, and counts it.
+    pub(super) async fn reply<C: Call>(&self, mut pending: Pending<C>) -> Result<C::Reply> {
+        let response = pending.response().await?;
+        self.monitor.received(&response);
+        Ok(response.reply)
     }
 
     pub(super) fn release_permit(&self) {
@@ -154,6 +176,7 @@ impl Operation {
 
     pub(super) fn mark_ended(&self) {
         self.running.store(false, Ordering::Relaxed);
+        self.monitor.enter(Stage::Fetching);
     }
 
     pub fn is_running(&self) -> bool {

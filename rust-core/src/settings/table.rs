@@ -163,6 +163,8 @@ table! {
             "Connection attempts in all. A refused password is not tried again.";
         RetryInterval ["retryInterval"] = "1000", Number("milliseconds"), Honoured,
             "The pause between connection attempts.";
+        KeepAlive ["keepAlive"] = "0", Number("seconds"), Honoured,
+            "How often an open connection tells the server that it is still wanted, so that an idle session, with its temporary tables, does not expire; 0 is never.";
         Backup ["BACK_UP"], Hosts, Settable, "The servers to switch to. One with no port has the primary's.";
         RetryReads ["retryReads"] = "false", Flag, Honoured,
             "Runs a query again on the next server if its own failed before any row was delivered.";

@@ -27,7 +27,7 @@ pub use lexer::{Dialect, Token, TokenKind, tokens};
 pub use literal::Value;
 pub use merge::{Group, merge_inserts};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
-pub use script::{split_script, split_statements};
+pub use script::{decode_script, split_script, split_statements};
 pub use shape::shape;
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,

@@ -39,13 +39,25 @@ pub fn split_statements(sql: &str, dialect: Dialect) -> Vec<&str> {
     if all.len() < 2 { vec![sql] } else { all }
 }
 
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn decode_script(bytes: &[u8]) -> Result<String, &'static str> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err("its encoding is unknown; save it as UTF-8"),
+    }
+}
+
 /// The statements of a file, or the number of the first line that is not SQL.
 ///
-/// A URL can name any file, so nothing is returned unless all of it is SQL.
-pub fn split_script(script: &str, dialect: Dialect) -> Result<Vec<String>, usize> {
+/// With `needs_verbs`, a statement must start with a word that some server knows.
+pub fn split_script(
+    script: &str,
+    dialect: Dialect,
+    needs_verbs: bool,
+) -> Result<Vec<String>, usize> {
     let text = script.replace("\r\n", "\n").replace('\r', "\n");
     let statement = |piece: Piece| {
-        let not_sql = (!piece.has_verb).then_some(piece.verb_at);
+        let not_sql = (needs_verbs && !piece.has_verb).then_some(piece.verb_at);
         match not_sql.or(piece.unclosed_at) {
             Some(at) => Err(text[..at].matches('\n').count() + 1),
             None if piece.is_command => Ok(without_remarks(&text[piece.verb_at..piece.range.end])),
@@ -296,7 +308,7 @@ mod tests {
         ) {
             let text = all.join(glue);
             prop_assert_eq!(&split(&text, Dialect::Hive), &all);
-            prop_assert_eq!(split_script(&text, Dialect::Hive).unwrap(), all);
+            prop_assert_eq!(split_script(&text, Dialect::Hive, true).unwrap(), all);
         }
     }
 
@@ -318,15 +330,21 @@ mod tests {
         let script = "\u{feff}# it's a note\r\nset a=1 -- one\r\n# two\r\n;\r-- b; c\n\
                       select ';\n# x',\n# it's\n2;;\n  # end\nuse d";
         assert_eq!(
-            split_script(script, Dialect::Hive).unwrap(),
+            split_script(script, Dialect::Hive, true).unwrap(),
             ["set a=1", "select ';\n# x',\n\n2", "use d"]
         );
     }
 
     #[test]
     fn a_file_that_is_not_all_sql_gives_the_line() {
-        assert_eq!(split_script("root:x:0:0", Dialect::Hive), Err(1));
-        assert_eq!(split_script("set d=1;\r\rkey=1", Dialect::Hive), Err(3));
-        assert_eq!(split_script("use d;\nselect 'a", Dialect::Hive), Err(2));
+        assert_eq!(split_script("root:x:0:0", Dialect::Hive, true), Err(1));
+        assert_eq!(
+            split_script("set d=1;\r\rkey=1", Dialect::Hive, true),
+            Err(3)
+        );
+        assert_eq!(
+            split_script("use d;\nselect 'a", Dialect::Hive, true),
+            Err(2)
+        );
     }
 }

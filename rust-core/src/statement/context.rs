@@ -3,17 +3,18 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::cancel::CancelState;
 use super::shared::Shared;
+use super::statistics::Statistics;
 use crate::error::Error;
 use crate::failover::SessionManager;
 use crate::impala;
 use crate::policy::FetchOptions;
-use crate::session::{ExecuteResult, Operation, RowBatch};
+use crate::session::{ExecuteResult, Monitor, Operation, RowBatch, query_id};
 use crate::settings::Key;
 use crate::warnings::Warnings;
 
@@ -30,6 +31,8 @@ pub struct Options {
     pub scrollable: bool,
     /// Whether escapes such as `{fn ...}` are translated.
     pub escapes: bool,
+    /// Whether its statistics go to the log when it ends. Their query id costs Hive a call.
+    pub logs_statistics: bool,
 }
 
 /// What became of one entry of a batch.
@@ -56,6 +59,10 @@ pub struct ExecutionContext {
     pub options: Options,
     pub cancel: CancelState,
     pub warnings: Warnings,
+    pub monitor: Arc<Monitor>,
+    /// What the monitor does not see.
+    pub(super) statistics: Arc<Mutex<Statistics>>,
+    pub(super) created: Instant,
     /// 0 leaves it to the driver. The reader may change it at any time.
     fetch_size: AtomicU64,
     /// Lines of the server's log that the caller has not taken.
@@ -86,6 +93,9 @@ impl ExecutionContext {
             options: Options::default(),
             cancel: CancelState::default(),
             warnings: Warnings::default(),
+            monitor: Arc::default(),
+            statistics: Arc::default(),
+            created: Instant::now(),
             fetch_size: AtomicU64::new(0),
             log: Mutex::default(),
             counts: Mutex::default(),
@@ -112,6 +122,30 @@ impl ExecutionContext {
             fetch_size: self.fetch_size(),
             max_rows: Some(self.options.max_rows).filter(|&rows| rows > 0),
             narrow,
+        }
+    }
+
+    /// Ties a new operation to this execution.
+    pub fn attach(&self, operation: &Arc<Operation>) {
+        self.cancel.attach(operation);
+        self.statistics.lock().server = Some(operation.session.route.address.to_string());
+        if let (true, Ok(runtime)) = (self.options.logs_statistics, self.shared.runtime.handle()) {
+            let (operation, statistics) = (operation.clone(), self.statistics.clone());
+            runtime.spawn(async move {
+                let id = query_id(&operation).await;
+                statistics.lock().query_id = id.unwrap_or_default();
+            });
+        }
+    }
+
+    pub(super) fn statistics(&self) -> Statistics {
+        let costs = self.monitor.costs();
+        Statistics {
+            compiling: costs.compiling,
+            running: costs.running,
+            bytes: costs.bytes,
+            round_trips: costs.round_trips,
+            ..self.statistics.lock().clone()
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::context::ExecutionContext;
 use super::queue::{Outcome, ResultQueue};
@@ -38,7 +39,7 @@ pub async fn deliver(
         ExecuteResult::Whole(layout, all) => {
             let all: Arc<[RowBatch]> = all.into();
             *context.whole.lock() = context.options.scrollable.then(|| all.clone());
-            deliver_whole(Arc::new(layout), &all, queue).await?;
+            deliver_whole(context, Arc::new(layout), &all, queue).await?;
         }
     }
     Ok(())
@@ -62,7 +63,7 @@ async fn stream(
         }
         tokio::select! {
             biased;
-            queued = lay_out(&layout, &rows.response.reply, rows.wanted, queue) => queued?,
+            queued = lay_out(context, &layout, &rows.response.reply, rows.wanted, queue) => queued?,
             never = keep_alive(&mut fetcher, queue) => match never {},
         }
         if rows.is_last {
@@ -70,11 +71,13 @@ async fn stream(
         }
         drop(rows);
         if fetcher.is_idle() {
+            let asked = Instant::now();
             tokio::select! {
                 biased;
                 () = queue.until_reader_reads_on() => {}
                 never = keep_alive(&mut fetcher, queue) => match never {},
             }
+            context.statistics.lock().waiting_for_application += asked.elapsed();
             fetcher.set_fetch_size(context.fetch_size());
         }
     }
@@ -95,19 +98,21 @@ async fn keep_alive(fetcher: &mut Fetcher, queue: &ResultQueue) -> Infallible {
 }
 
 pub async fn deliver_whole(
+    context: &ExecutionContext,
     layout: Arc<Layout>,
     all: &[RowBatch],
     queue: &ResultQueue,
 ) -> Result<()> {
     queue.announce(Outcome::Rows(layout.clone()));
     for rows in all {
-        lay_out(&layout, &rows.response.reply, rows.wanted, queue).await?;
+        lay_out(context, &layout, &rows.response.reply, rows.wanted, queue).await?;
     }
     Ok(())
 }
 
 /// Encodes the first `count` rows of `set`, and queues them. Every row leaves the core through here.
 pub async fn lay_out(
+    context: &ExecutionContext,
     layout: &Layout,
     set: &RowSet,
     count: usize,
@@ -116,9 +121,19 @@ pub async fn lay_out(
     layout.check(set)?;
     let mut done = 0;
     while done < count {
+        let asked = Instant::now();
         let mut slice = queue.vacancy().await;
+        let waited = asked.elapsed();
         layout.fill(set, done..count, &mut slice);
         done += slice.rows;
+        {
+            let mut statistics = context.statistics.lock();
+            statistics.rows += slice.rows as u64;
+            statistics.waiting_for_application += waited;
+            statistics
+                .to_first_row
+                .get_or_insert_with(|| context.created.elapsed());
+        }
         queue.push(slice);
         // A reply of any size may come, and other connections share this thread.
         tokio::task::coop::consume_budget().await;

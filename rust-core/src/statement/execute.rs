@@ -2,6 +2,7 @@
 //! no row that was delivered is ever repeated.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::context::ExecutionContext;
 use crate::batch::{Column, Layout};
@@ -51,9 +52,10 @@ async fn execute_on_any_server(
     context: &ExecutionContext,
     statement: &ParsedSql,
 ) -> Result<ExecuteResult> {
+    let attempts = &AtomicU64::new(0);
     let in_session = |session| async move {
         loop {
-            match execute_in(context, &session, statement).await {
+            match execute_in(context, &session, statement, attempts).await {
                 Err(error)
                     if may_rewind(context, statement)
                         && session.cache.result_cache.shrinks(&error) => {}
@@ -78,9 +80,16 @@ async fn execute_in(
     context: &ExecutionContext,
     session: &Arc<Session>,
     statement: &ParsedSql,
+    attempts: &AtomicU64,
 ) -> Result<ExecuteResult> {
+    let count = |mem_limit: Option<u64>| {
+        let mut statistics = context.statistics.lock();
+        statistics.retries += u64::from(attempts.fetch_add(1, Ordering::Relaxed) > 0);
+        statistics.memory_limits.extend(mem_limit);
+    };
     let is_query = statement.effect == Effect::Reads && !statement.is_listing;
     if !(is_query && session.server.takes_memory_limits()) {
+        count(None);
         return attempt(context, session, statement, None).await;
     }
     let query = Query {
@@ -92,6 +101,7 @@ async fn execute_in(
         warnings: &context.warnings,
     };
     let under_limit = |text, mem_limit| async move {
+        count(mem_limit);
         let annotated = ParsedSql {
             text,
             ..statement.clone()
@@ -127,7 +137,9 @@ async fn attempt(
             .for_each(|change| sessions.change_sent(change));
         Ok(())
     };
-    let started = Operation::start_if(session, &request, may_send, |op| context.cancel.attach(op));
+    let started = Operation::start_if(session, &request, &context.monitor, may_send, |op| {
+        context.attach(op)
+    });
     let result = match started.await {
         Ok(operation) => first_result(context, &operation, statement).await,
         Err(error) if is_write => Err(error),
@@ -135,6 +147,9 @@ async fn attempt(
     };
     let error = match result {
         Ok(result) => {
+            if let ExecuteResult::Count(changed) = result {
+                context.statistics.lock().rows += changed;
+            }
             sessions.change_succeeded(statement, session.server.dialect());
             return Ok(result);
         }

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -12,9 +13,13 @@ use super::context::{BatchCount, ExecutionContext, Options};
 use super::deliver::{deliver, deliver_explaining, deliver_whole};
 use super::queue::{Next, Outcome, ResultQueue};
 use super::shared::Shared;
+use super::statistics::Statistics;
 use crate::batch::{Layout, Slice};
 use crate::error::{Error, ErrorKind, Result};
-use crate::session::{Operation, Server, keep_alive, log, query_id, reread, save_log};
+use crate::session::{
+    Operation, Progress, Server, Stage, fraction_in_log, keep_alive, log, query_id, reread,
+    save_log,
+};
 use crate::sql::Effect;
 use crate::task::{BlockingTask, spawn_reporting};
 
@@ -25,6 +30,7 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 pub struct Statement {
     context: Arc<ExecutionContext>,
     reading: Mutex<Reading>,
+    has_logged: AtomicBool,
 }
 
 /// One reading of the result from its first row.
@@ -69,6 +75,7 @@ impl Statement {
         Self {
             context,
             reading: Mutex::new(reading),
+            has_logged: AtomicBool::new(false),
         }
     }
 
@@ -85,6 +92,9 @@ impl Statement {
     pub fn outcome(&self, max_wait: Duration) -> Result<Option<Outcome>> {
         let outcome = self.wait_for(max_wait, ResultQueue::outcome)?;
         self.reading.lock().outcome.clone_from(&outcome);
+        if let Some(Outcome::Count(_)) = outcome {
+            self.log_statistics();
+        }
         Ok(outcome)
     }
 
@@ -126,6 +136,23 @@ impl Statement {
         max_wait: Duration,
         wait: impl Fn(&ResultQueue, Duration) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
+        let found = self.wait_within_timeout(max_wait, wait);
+        if !matches!(found, Ok(None)) {
+            let since = self.reading.lock().waiting_since.take();
+            self.context.statistics.lock().waiting_for_server +=
+                since.map(|since| since.elapsed()).unwrap_or_default();
+        }
+        if found.is_err() {
+            self.log_statistics();
+        }
+        found
+    }
+
+    fn wait_within_timeout<T>(
+        &self,
+        max_wait: Duration,
+        wait: impl Fn(&ResultQueue, Duration) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let mut reading = self.reading.lock();
         let (queue, since) = (
             reading.queue.clone(),
@@ -144,9 +171,6 @@ impl Statement {
             let message = format!("Query timed out after {} seconds", timeout.as_secs());
             self.stop(Error::new(ErrorKind::TimedOut, message));
             found = wait(&queue, Duration::ZERO)?;
-        }
-        if found.is_some() {
-            self.reading.lock().waiting_since = None;
         }
         Ok(found)
     }
@@ -215,11 +239,14 @@ impl Statement {
             "Query was cancelled by closing its result",
         ));
         *self.context.whole.lock() = None;
+        self.context.monitor.enter(Stage::Ended);
+        self.log_statistics();
     }
 
     /// Cancels what still runs and frees the rest on the server, without waiting.
     pub fn close(&self) {
         let reading = self.reading.lock();
+        self.log_statistics();
         let later = std::mem::take(&mut *self.context.later.lock());
         let has_ended = reading.queue.has_ended() && later.results.is_empty();
         let reason = Error::new(
@@ -236,6 +263,7 @@ impl Statement {
     }
 
     fn halt(&self, reading: &Reading, reason: Error) -> Option<Arc<Operation>> {
+        self.context.monitor.enter(Stage::Ended);
         let operation = self.context.cancel.cancel();
         reading.stop(self.context.cancel.qualified(reason));
         operation
@@ -288,7 +316,7 @@ impl Statement {
             }
             let whole = context.whole.lock().clone();
             if let Some(all) = whole {
-                return deliver_whole(layout, &all, &queue).await;
+                return deliver_whole(&context, layout, &all, &queue).await;
             }
             let operation = context.cancel.operation().ok_or_else(unrepeatable)?;
             let layout = Layout::new(layout.columns.clone());
@@ -300,8 +328,41 @@ impl Statement {
     }
 }
 
-/// Its warnings, its log and its ids.
+/// Its progress, statistics, warnings, log and ids.
 impl Statement {
+    /// The server is asked for a fraction only from the first call on, so that one may have none.
+    pub fn progress(&self) -> BlockingTask<Progress> {
+        let (mut progress, operation) = (
+            self.context.monitor.progress(),
+            self.context.cancel.operation(),
+        );
+        self.context.shared.spawn(|_| async move {
+            if let Some(operation) = operation.filter(|_| progress.fraction.is_none()) {
+                progress.fraction = fraction_in_log(&operation).await;
+            }
+            Ok(progress)
+        })
+    }
+
+    /// Its costs so far.
+    pub fn statistics(&self) -> BlockingTask<Statistics> {
+        let (mut statistics, operation) =
+            (self.context.statistics(), self.context.cancel.operation());
+        self.context.shared.spawn(|_| async move {
+            if let Some(operation) = operation.filter(|_| statistics.query_id.is_none()) {
+                // They are wanted most when the server has failed.
+                statistics.query_id = query_id(&operation).await.unwrap_or_default();
+            }
+            Ok(statistics)
+        })
+    }
+
+    fn log_statistics(&self) {
+        if self.context.options.logs_statistics && !self.has_logged.swap(true, Ordering::Relaxed) {
+            log::debug!("Statement {}", self.context.statistics());
+        }
+    }
+
     /// Fetches lines for [`Self::take_log`]. They are kept even if the caller stops waiting, as
     /// Beeline's log thread does when it is interrupted.
     pub fn fetch_log(&self, from_start: bool, max_lines: u64) -> BlockingTask<()> {
@@ -378,6 +439,7 @@ fn spawn_filling(
             // The message may quote the SQL.
             log::debug!("A statement failed with SQLState {}", error.sql_state);
         }
+        theirs.monitor.enter(Stage::Ended);
         queue.finish(end.map_err(reported));
     })
 }

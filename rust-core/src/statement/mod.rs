@@ -13,14 +13,16 @@ mod rows;
 mod run;
 mod script;
 mod shared;
+mod statistics;
 
 pub use batch::{Batch, run_batch};
 pub use context::{BatchCount, ExecutionContext, Options};
 pub use deliver::lay_out;
 pub use execute::{execute, query_texts};
 pub use handle::Statement;
-pub use prepare::{Parameters, parameter_count, prepare_with, syntax_for};
+pub use prepare::{Parameters, parameter_count, prepare_with, split_file, syntax_for};
 pub use queue::{Next, Outcome, ResultQueue};
 pub use rows::Rows;
 pub use run::{describe, run_sql};
 pub use shared::Shared;
+pub use statistics::Statistics;

@@ -1,7 +1,7 @@
 //! From the application's text and values to the statements that are sent.
 
 use super::context::ExecutionContext;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::failover::{SessionManager, execute_with_failover};
 use crate::runtime::block_if_long;
 use crate::session::syntax;
@@ -17,6 +17,20 @@ pub(super) fn split<'a>(sessions: &SessionManager, sql: &'a str) -> Result<Vec<&
     }
     sql::check_length(sql)?;
     Ok(sql::split_statements(sql, sessions.dialect()?))
+}
+
+pub fn split_file(sessions: &SessionManager, bytes: &[u8]) -> Result<Vec<String>> {
+    let refused =
+        |why: &str| Error::new(ErrorKind::Syntax, format!("The SQL cannot be run: {why}"));
+    let script = sql::decode_script(bytes).map_err(refused)?;
+    if sessions.config().text(Key::Mode).is_some() {
+        return Ok(vec![script]);
+    }
+    sql::split_script(&script, sessions.dialect()?, false).map_err(|line| {
+        refused(&format!(
+            "a quote or comment at line {line} is never closed"
+        ))
+    })
 }
 
 pub fn parameter_count(sessions: &SessionManager, sql: &str) -> Result<usize> {

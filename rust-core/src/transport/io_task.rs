@@ -53,11 +53,13 @@ pub struct PendingReply {
     pub sender: oneshot::Sender<Result<Received>>,
     pub options: CallOptions,
     pub since: Instant,
+    pub trip: u64,
 }
 
 pub struct Received {
     pub bytes: Bytes,
     pub service: Duration,
+    pub trip: u64,
     pub reservation: Option<Reservation>,
 }
 
@@ -77,6 +79,8 @@ struct State {
     silent_since: Instant,
     last_reply: Instant,
     round_trip: Duration,
+    /// The round trips that have been completed.
+    trips: u64,
     close_reason: Option<Error>,
     is_holding_back: bool,
 }
@@ -92,6 +96,7 @@ impl IoTask {
                 silent_since: Instant::now(),
                 last_reply: Instant::now(),
                 round_trip: Duration::MAX,
+                trips: 0,
                 close_reason: None,
                 is_holding_back: false,
             }),
@@ -229,8 +234,9 @@ impl IoTask {
         Err(Error::closed())
     }
 
-    fn expect(&self, due: PendingReply) {
+    fn expect(&self, mut due: PendingReply) {
         let mut state = self.state.lock();
+        due.trip = state.trips + 1;
         if state.due.is_empty() {
             state.silent_since = Instant::now();
             if state.timeout.is_some() {
@@ -275,7 +281,7 @@ impl IoTask {
         let now = Instant::now();
         state.round_trip = state.round_trip.min(now - due.since);
         let earliest = state.last_reply.max(due.since + state.round_trip);
-        state.last_reply = now;
+        (state.last_reply, state.trips) = (now, due.trip);
         if state.timeout.is_some() {
             self.changed.notify_one();
         }
@@ -284,6 +290,7 @@ impl IoTask {
         let _ = due.sender.send(Ok(Received {
             reservation: due.options.budget.map(|budget| budget.enter(bytes.len())),
             service: now - earliest,
+            trip: due.trip,
             bytes,
         }));
         Ok(())
@@ -449,6 +456,7 @@ mod tests {
             sender,
             options: CallOptions::default(),
             since: Instant::now(),
+            trip: 0,
         };
         assert!(
             queue

@@ -33,6 +33,8 @@ pub struct Response<T> {
     pub size: usize,
     /// The part of the wait that was the server's work on this call.
     pub service: Duration,
+    /// Calls that went out before the answer to an earlier one came share its number.
+    pub trip: u64,
     /// Counts the reply against its result's limit until it is dropped.
     pub reservation: Option<Reservation>,
 }
@@ -61,6 +63,7 @@ impl RpcClient {
                 sender,
                 options,
                 since: Instant::now(),
+                trip: 0,
             };
             let queued = self.queue.send(Outgoing { bytes, due });
             queued.map_err(|_| self.io_task.unsent())?;
@@ -107,6 +110,7 @@ impl<C: Call> Pending<C> {
         let Received {
             bytes,
             service,
+            trip,
             reservation,
         } = receiver.await.map_err(lost)??;
         let size = bytes.len();
@@ -120,6 +124,7 @@ impl<C: Call> Pending<C> {
             reply,
             size,
             service,
+            trip,
             reservation,
         })
     }

@@ -4,13 +4,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use gs_core::text::RowWriter;
 use gs_core::{BlockingTask, Connection, Statement};
 use gs_core::{Error, ErrorKind};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};
 use once_cell::sync::Lazy;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::fault::Result;
@@ -19,8 +20,17 @@ use crate::packet::Writer;
 /// Waits for a job for at most the given time, and gives its result as a packet.
 type Poll = dyn Fn(Duration) -> Option<gs_core::Result<Writer>> + Send + Sync;
 
+/// A result on its way into text.
+pub struct Export {
+    pub statement: Arc<Statement>,
+    /// `None` after the end.
+    pub writer: Option<RowWriter>,
+    pub text: Vec<u8>,
+}
+
 #[derive(Clone)]
 pub enum Object {
+    Export(Arc<Mutex<Export>>),
     Connection(Arc<Connection>),
     Statement(Arc<Statement>),
     BlockingTask(Arc<Poll>),
@@ -75,6 +85,13 @@ pub fn execution(handle: jlong) -> Result<Arc<Statement>> {
     }
 }
 
+pub fn export(handle: jlong) -> Result<Arc<Mutex<Export>>> {
+    match find(handle) {
+        Some(Object::Export(export)) => Ok(export),
+        _ => Err(Error::new(ErrorKind::Misuse, "The export has ended").into()),
+    }
+}
+
 pub fn millis(millis: jint) -> Duration {
     Duration::from_millis(millis.max(0) as u64)
 }
@@ -104,7 +121,7 @@ fn release<'l>(_: &mut Env<'l>, _: JClass<'l>, handle: jlong) -> Result<()> {
     match object {
         Some(Object::Connection(open)) if !open.is_closed() => drop(open.close()),
         Some(Object::Statement(execution)) => execution.close(),
-        Some(Object::Connection(_) | Object::BlockingTask(_)) | None => {}
+        _ => {}
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod callback;
 mod catalog;
 mod cell_text;
 mod certificates;
+mod command_line;
 mod conf_file;
 mod connection;
 mod constant_listings;
@@ -15,6 +16,7 @@ mod handles;
 mod host;
 mod jdbc_types;
 mod logging;
+mod monitoring;
 mod packet;
 #[cfg(windows)]
 mod pin;
@@ -84,7 +86,9 @@ fn register(env: &mut Env<'_>) -> jni::errors::Result<()> {
         attributes::NATIVES,
         catalog::NATIVES,
         cell_text::NATIVES,
+        command_line::NATIVES,
         conf_file::NATIVES,
+        monitoring::NATIVES,
         connection::NATIVES,
         execution::NATIVES,
         handles::NATIVES,

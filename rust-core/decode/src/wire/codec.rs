@@ -218,6 +218,7 @@ scalars! {
     i16: I16, read_i16, write_i16;
     i32: I32, read_i32, write_i32;
     i64: I64, read_i64, write_i64;
+    f64: Double, read_double, write_double;
 }
 
 impl Typed for Bytes {

@@ -17,6 +17,7 @@ pub mod status_code {
 }
 
 pub mod state {
+    pub const RUNNING: i32 = 1;
     pub const FINISHED: i32 = 2;
     pub const CANCELED: i32 = 3;
     pub const CLOSED: i32 = 4;
@@ -92,6 +93,14 @@ structs! {
     PrimitiveType: [Decode] { 1 id: i32, 2 qualifiers: Option<Qualifiers> }
     Qualifiers: [Decode] { 1 by_name: Map<Qualifier> }
     Qualifier: [Decode] { 1 number: Option<i32> }
+    ProgressUpdateResp: [Decode] {
+        1 headers: Vec<String>,
+        2 rows: Vec<Vec<String>>,
+        3 fraction: f64,
+        4 status: i32,
+        5 footer: String,
+        6 start_millis: i64,
+    }
     /// Rows by partition.
     DmlResult: [Decode] { 1 modified: Map<i64>, 2 row_errors: Option<i64>, 3 deleted: Option<Map<i64>> }
     /// The one reply with no status.
@@ -113,6 +122,7 @@ replies! {
         4 error_code: Option<i32>,
         5 message: Option<String>,
         9 has_result_set: Option<bool>,
+        10 progress: Option<ProgressUpdateResp>,
         11 modified_rows: Option<i64>,
     }
     TextResp { 2 text: Option<String> }
@@ -137,7 +147,7 @@ calls! {
         4 run_async: bool,
         5 timeout_seconds: i64,
     } -> OperationResp;
-    GetOperationStatus { 1 operation: OperationHandle } -> GetOperationStatusResp;
+    GetOperationStatus { 1 operation: OperationHandle, 2 wants_progress: Option<bool> } -> GetOperationStatusResp;
     GetResultSetMetadata { 1 operation: OperationHandle } -> GetResultSetMetadataResp;
     FetchResults {
         1 operation: OperationHandle,

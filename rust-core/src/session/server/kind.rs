@@ -153,8 +153,10 @@ impl Server {
     }
 
     /// How long the server may hold a status call for an operation of this age.
-    pub fn status_hold(self, age: Duration) -> Duration {
+    pub fn status_hold(self, age: Duration, wants_progress: bool) -> Duration {
         match self {
+            // On Tez it waits for the work to be submitted.
+            Hive | Kyuubi(Dialect::Hive) if wants_progress => LONG_POLL + Duration::from_secs(30),
             // Half a second for each started ten seconds, and one more for a call on the boundary.
             Hive => Duration::from_millis(500 * ((age.as_secs() + 1) / 10 + 1)).min(LONG_POLL),
             OldHive | Spark | Kyuubi(_) => LONG_POLL,

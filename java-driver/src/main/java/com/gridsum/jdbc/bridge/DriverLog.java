@@ -7,10 +7,18 @@ import java.util.logging.Logger;
 public final class DriverLog {
   private static final String NAME = "com.gridsum.jdbc";
 
+  private static volatile Logger logger;
+
   private DriverLog() {}
 
   public static Logger logger() {
-    return Logger.getLogger(NAME);
+    // No lock and no class initializer: the application's logging code may itself be connecting.
+    Logger known = logger;
+    if (known == null) {
+      known = Logger.getLogger(NAME);
+      logger = known;
+    }
+    return known;
   }
 
   /**
@@ -40,12 +48,11 @@ public final class DriverLog {
     if (records == null) {
       return;
     }
-    Logger logger = logger();
     PacketReader packet = new PacketReader(records);
     for (int left = packet.readInt(); left > 0; left--) {
       Level level = packet.readFlag() ? Level.WARNING : Level.FINE;
       try {
-        logger.logp(level, NAME, null, packet.readText());
+        logger().logp(level, NAME, null, packet.readText());
       } catch (RuntimeException | LinkageError faultyHandler) {
         // It must fail neither a call that has succeeded nor the thread that reclaims handles.
       }

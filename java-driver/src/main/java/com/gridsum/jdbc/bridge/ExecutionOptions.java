@@ -1,6 +1,7 @@
 package com.gridsum.jdbc.bridge;
 
 import java.sql.SQLException;
+import java.util.logging.Level;
 
 /** What a statement's setters ask of its executions. As in JDBC, 0 stands for no limit. */
 public final class ExecutionOptions {
@@ -16,6 +17,10 @@ public final class ExecutionOptions {
       throw Wait.interruption();
     }
     PacketWriter packet = new PacketWriter().writeInt(timeoutSeconds).writeLong(maxRows);
-    return packet.writeInt(fetchSize).writeFlag(scrollable).writeFlag(escapes);
+    return packet
+        .writeInt(fetchSize)
+        .writeFlag(scrollable)
+        .writeFlag(escapes)
+        .writeFlag(DriverLog.logger().isLoggable(Level.FINE));
   }
 }

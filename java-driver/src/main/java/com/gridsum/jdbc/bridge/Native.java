@@ -165,6 +165,24 @@ final class Native {
 
   static native void interrupt(long execution) throws SQLException;
 
+  static native long progress(long execution) throws SQLException;
+
+  static native long statistics(long execution) throws SQLException;
+
+  // The command line. Only these may wait without limit.
+
+  static native char[] terminals() throws SQLException;
+
+  static native void checkFormat(char[] format) throws SQLException;
+
+  static native char[] splitScript(long connection, byte[] script) throws SQLException;
+
+  static native long startExport(long execution, char[] format, boolean isFirst)
+      throws SQLException;
+
+  /** The text of the next rows, or null after the last. */
+  static native byte[] nextExport(long export) throws SQLException;
+
   /** Called by the library, to make the exception that it throws. */
   static Throwable exception(char[] packet) {
     return SqlExceptions.read(new PacketReader(packet));

@@ -1,15 +1,19 @@
 package com.gridsum.jdbc.bridge;
 
+import com.gridsum.jdbc.QueryStatistics;
 import com.gridsum.jdbc.result.CellParser;
 import com.gridsum.jdbc.result.RowSource;
 import com.gridsum.jdbc.result.Slice;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.logging.Level;
 
 /** One execution of a statement in the core, and the source of its rows. */
 public final class NativeStatement implements RowSource {
   private static final long NOT_YET = -1;
+  private static final long PROGRESS_NANOS = 500_000_000;
 
   /** Keeps the connection from being reclaimed while its rows are read. */
   final NativeConnection connection;
@@ -31,7 +35,17 @@ public final class NativeStatement implements RowSource {
 
   /** Waits for the first rows, the end or the error. */
   public Outcome outcome() throws SQLException {
+    return outcome(null);
+  }
+
+  /** The same, telling {@code watcher} of the progress twice a second if it is not null. */
+  public Outcome outcome(Consumer<ProgressReport> watcher) throws SQLException {
+    long due = watcher == null ? 0 : System.nanoTime();
     for (Wait wait = new Wait(); ; wait.pause()) {
+      if (watcher != null && System.nanoTime() - due >= 0) {
+        tell(watcher);
+        due = System.nanoTime() + PROGRESS_NANOS;
+      }
       char[] packet = Native.outcome(idNoticingInterrupt(), wait.waitMillis());
       if (packet != null) {
         Outcome outcome = new Outcome(new PacketReader(packet));
@@ -39,6 +53,27 @@ public final class NativeStatement implements RowSource {
         return outcome;
       }
     }
+  }
+
+  /** A failure to learn the progress shows in the outcome, if it matters. */
+  public void tell(Consumer<ProgressReport> watcher) {
+    try {
+      watcher.accept(progress());
+    } catch (SQLException e) {
+      DriverLog.logger().log(Level.FINE, "The progress is not known", e);
+    }
+  }
+
+  public ProgressReport progress() throws SQLException {
+    return new ProgressReport(Wait.forJob(Native.progress(handle.id)));
+  }
+
+  public QueryStatistics statistics() throws SQLException {
+    return new Statistics(Wait.forJob(Native.statistics(handle.id)));
+  }
+
+  long id() {
+    return handle.id;
   }
 
   /** Waits only until the server has the statement, and says whether it will have rows. */

@@ -1,6 +1,8 @@
 package org.apache.hive.jdbc;
 
 import com.gridsum.jdbc.Errors;
+import com.gridsum.jdbc.QueryProgress;
+import com.gridsum.jdbc.QueryStatistics;
 import com.gridsum.jdbc.Warnings;
 import com.gridsum.jdbc.base.BaseStatement;
 import com.gridsum.jdbc.bridge.NativeCatalog;
@@ -44,6 +46,7 @@ public class HiveStatement extends BaseStatement {
   private boolean cancelled;
   private volatile boolean closed;
   private volatile boolean mayLog = true;
+  private volatile ProgressBar progressBar;
 
   /** An execution that executeAsync has left running. */
   private volatile NativeStatement unfinished;
@@ -100,9 +103,13 @@ public class HiveStatement extends BaseStatement {
 
   private boolean takeOutcome(NativeStatement started) throws SQLException {
     Outcome outcome;
+    ProgressBar bar = progressBar;
     try {
-      outcome = started.outcome();
+      outcome = bar == null ? started.outcome() : started.outcome(bar::show);
     } finally {
+      if (bar != null) {
+        started.tell(bar::show);
+      }
       ended(started);
     }
     synchronized (lock) {
@@ -319,10 +326,7 @@ public class HiveStatement extends BaseStatement {
 
   /** The server's id of the running or open statement, or null. */
   public String getQueryId() throws SQLException {
-    NativeStatement current;
-    synchronized (lock) {
-      current = execution;
-    }
+    NativeStatement current = current();
     return current == null ? null : current.queryId();
   }
 
@@ -333,12 +337,30 @@ public class HiveStatement extends BaseStatement {
     }
   }
 
-  /** There is no progress bar, and Beeline holds its log back until the bar is complete. */
-  public void setInPlaceUpdateStream(InPlaceUpdateStream stream) {
-    InPlaceUpdateStream.EventNotifier notifier = stream == null ? null : stream.getEventNotifier();
-    if (notifier != null) {
-      notifier.progressBarCompleted();
+  /**
+   * The stage of the running or last statement, and a fraction where the server gives one; null
+   * before the first. The server is asked for fractions only from the first call on.
+   */
+  public QueryProgress getProgress() throws SQLException {
+    NativeStatement current = current();
+    return current == null ? null : current.progress().progress;
+  }
+
+  /** Where the time of the running or last statement went; null before the first. */
+  public QueryStatistics getStatistics() throws SQLException {
+    NativeStatement current = current();
+    return current == null ? null : current.statistics();
+  }
+
+  private NativeStatement current() {
+    synchronized (lock) {
+      return execution;
     }
+  }
+
+  /** Has Beeline's or Zeppelin's progress bar follow this statement's executions. */
+  public void setInPlaceUpdateStream(InPlaceUpdateStream stream) {
+    progressBar = stream == null ? null : new ProgressBar(stream);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package org.apache.hive.jdbc.logs;
 
 /**
- * Where Beeline and Zeppelin show a progress bar. The method that would update it takes a Thrift
- * class, which this jar cannot name, so they show the log alone.
+ * Where Beeline and Zeppelin show a progress bar. Their method {@code update} takes a Thrift class,
+ * which this jar cannot name, so it is found by reflection.
  */
 public interface InPlaceUpdateStream {
   EventNotifier getEventNotifier();

@@ -1,6 +1,5 @@
 package com.gridsum.jdbc.demo;
 
-import com.gridsum.jdbc.check.TextTable;
 import com.gridsum.jdbc.fixtures.HiveServer;
 import java.sql.Connection;
 import java.sql.DriverManager;

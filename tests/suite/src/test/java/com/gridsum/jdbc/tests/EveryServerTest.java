@@ -86,7 +86,7 @@ class EveryServerTest {
   }
 
   @Nested
-  @Tag("full")
+  @Tag("ci")
   class Hive1 extends Suite {
     Hive1() {
       super("Apache Hive 1.1");
@@ -94,7 +94,7 @@ class EveryServerTest {
   }
 
   @Nested
-  @Tag("full")
+  @Tag("ci")
   class Spark extends Suite {
     Spark() {
       super("Spark SQL 4.0");

@@ -26,7 +26,7 @@ class LayersTest {
           "org.apache.hive.jdbc",
           "com.gridsum.impala",
           "com.gridsum.jdbc.spark",
-          "com.gridsum.jdbc.check");
+          "com.gridsum.jdbc.cli");
 
   private static final Pattern USE =
       Pattern.compile("(?m)^ +(\\S+) +-> ((?:com\\.gridsum|org\\.apache\\.hive)\\S*)");

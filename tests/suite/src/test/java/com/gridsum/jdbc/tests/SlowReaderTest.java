@@ -1,5 +1,8 @@
 package com.gridsum.jdbc.tests;
 
+import static com.gridsum.jdbc.tests.Checks.assertFailure;
+import static com.gridsum.jdbc.tests.Checks.assertSays;
+import static com.gridsum.jdbc.tests.Checks.column;
 import static com.gridsum.jdbc.tests.Checks.connect;
 import static com.gridsum.jdbc.tests.Checks.readCounting;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -11,6 +14,7 @@ import com.gridsum.jdbc.fixtures.Proxy;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -38,14 +42,25 @@ class SlowReaderTest {
       Background<Integer> large = Background.start(() -> readSlowly(hive, ROWS));
       // All of this one is fetched long before it is read.
       Background<Integer> small = Background.start(() -> readSlowly(hive, SLOW_ROWS));
-      try (Connection connection = connect(hive.url())) {
+      try (Connection connection = connect(hive.url());
+          Connection kept = connect(hive.url() + ";keepAlive=1")) {
+        kept.createStatement().execute("create temporary table before_lunch (n int)");
         ResultSet abandoned = connection.createStatement().executeQuery("select * from counted");
         assertTrue(abandoned.next());
         assertEquals(ROWS, large.result());
         assertEquals(SLOW_ROWS, small.result());
         assertFalse(connection.isValid(10), "A reader that has stopped keeps nothing alive");
+        assertEquals(List.of(), column(kept, "select * from before_lunch"));
       }
     }
+  }
+
+  @Test
+  void aKeepAliveThatIsNoNumberIsRefusedByName() {
+    assertSays(
+        "keepAlive must be a whole number of seconds",
+        assertFailure(
+            Checks.NOT_CONNECTED, () -> connect("jdbc:hive2://127.0.0.1:1/;keepAlive=5m")));
   }
 
   /** At 500 rows a second for longer than the idle limit, and then at full speed. */

@@ -15,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.gridsum.jdbc.QueryStatistics;
 import com.gridsum.jdbc.fixtures.Table;
 import com.gridsum.jdbc.fixtures.impala.Impala;
 import com.gridsum.jdbc.fixtures.impala.Release;
@@ -137,6 +138,24 @@ class ServerBehaviourTest extends ImpalaTestBase {
     assertEquals(
         release.since(2, 8) ? List.of(true) : List.of(),
         client.warnings().stream().map(text -> text.contains("rejected 2 rows")).toList());
+  }
+
+  @Test
+  void progressComesFromTheLog() throws Exception {
+    Client client = connect(impala(release, threeRows().runningFor(Duration.ofHours(1))), "");
+    HiveStatement statement = client.prepare(QUERY).unwrap(HiveStatement.class);
+    statement.executeAsync(QUERY);
+    eventually("it runs", () -> statement.getProgress().toString().equals("RUNNING 0%"));
+    statement.cancel();
+  }
+
+  @Test
+  void theStatisticsHaveEachRetrysLimit() throws Exception {
+    Client client = connect(impala(release, threeRows().needing(3L << 30)), "MEM_LIMIT=1g");
+    ResultSet rows = client.query(QUERY);
+    QueryStatistics statistics = rows.getStatement().unwrap(HiveStatement.class).getStatistics();
+    assertEquals(2, statistics.getRetries());
+    assertEquals(List.of(2L << 30, 4L << 30), statistics.getMemoryLimits());
   }
 
   @Test

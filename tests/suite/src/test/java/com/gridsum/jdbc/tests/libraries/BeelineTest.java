@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.gridsum.jdbc.fixtures.Answer;
 import com.gridsum.jdbc.fixtures.ChildJvm;
+import com.gridsum.jdbc.fixtures.ScriptedServer;
+import com.gridsum.jdbc.fixtures.TezHandler;
 import com.gridsum.jdbc.tests.DriverJar;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +48,15 @@ class BeelineTest {
       assertTrue(exit.stderr().contains(driver), exit.stderr());
     }
     assertFalse(exit.stderr().contains("Error"), exit.stderr());
+  }
+
+  @Test
+  void itsProgressBarFollowsTez() throws Exception {
+    Answer slow = Answer.update(0).runningFor(Duration.ofSeconds(3));
+    try (ScriptedServer server = ScriptedServer.start(new TezHandler().on("slow", slow))) {
+      String shown = beeline().run("-u", server.url(), "-e", "slow;").stderr();
+      assertTrue(shown.matches("(?s).*VERTICES.*Map 1.*RUNNING.*25%.*"), shown);
+    }
   }
 
   @Test

@@ -1,4 +1,4 @@
-package com.gridsum.jdbc.check;
+package com.gridsum.jdbc.demo;
 
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -8,13 +8,13 @@ import java.util.Collections;
 import java.util.List;
 
 /** Draws the start of a result as a table for a terminal. */
-public final class TextTable {
+final class TextTable {
   private static final int MAX_ROWS = 100;
   private static final int WIDEST_CELL = 120;
 
   private TextTable() {}
 
-  public static String of(ResultSet result) throws SQLException {
+  static String of(ResultSet result) throws SQLException {
     ResultSetMetaData columns = result.getMetaData();
     int[] widths = new int[columns.getColumnCount()];
     List<String[]> rows = new ArrayList<>();

@@ -1,8 +1,5 @@
 package com.gridsum.jdbc.tests.impala;
 
-import static com.gridsum.jdbc.tests.Background.eventually;
-import static com.gridsum.jdbc.tests.Checks.CANCELLED;
-import static com.gridsum.jdbc.tests.Checks.assertUsable;
 import static com.gridsum.jdbc.tests.Checks.column;
 import static com.gridsum.jdbc.tests.Listings.rows;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -10,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.impala.Release;
-import com.gridsum.jdbc.tests.Background;
 import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -19,40 +15,22 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.hive.jdbc.HiveStatement;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/**
- * Needs no scripting, so it also runs against the cluster that {@code -Dimpala.url} names. There it
- * creates and drops one table, in the URL's database.
- */
+/** What is particular to Impala in types, parameters and listings, on each of its releases. */
 @ParameterizedClass
-@MethodSource("releases")
-class ClusterTest extends ImpalaTestBase {
-  private static final String OWN_URL = System.getProperty("impala.url", "");
-
-  @Parameter Optional<Release> standIn;
+@EnumSource(Release.class)
+class EveryReleaseTest extends ImpalaTestBase {
+  @Parameter Release release;
   private Client client;
-
-  static Stream<Optional<Release>> releases() {
-    return OWN_URL.isEmpty()
-        ? Stream.of(Release.values()).map(Optional::of)
-        : Stream.of(Optional.empty());
-  }
 
   @BeforeEach
   void open() throws SQLException {
-    client =
-        standIn.isPresent()
-            ? connect(impala(standIn.get(), threeRows()), "")
-            : connect(OWN_URL, Map.of());
+    client = connect(impala(release, threeRows()), "");
   }
 
   @Test
@@ -159,17 +137,5 @@ class ClusterTest extends ImpalaTestBase {
   void setMemLimitReachesTheServer() throws Exception {
     assertEquals(0, client.update("SET MEM_LIMIT=1.5g"));
     assertTrue(rows(client.query("SET"), "option", "value").contains("MEM_LIMIT 1610612736"));
-  }
-
-  @Test
-  void cancelEndsAQueryAndKeepsTheConnection() throws Exception {
-    // Before 3.4 the id's form depends on the version, and a waiting fetch would hold up that call.
-    client.connection.getMetaData().getDatabaseProductVersion();
-    HiveStatement statement = client.prepare("select sleep(20000)").unwrap(HiveStatement.class);
-    Background<Boolean> running = Background.start(client::execute);
-    eventually("the query has a handle", () -> statement.getQueryId() != null);
-    statement.cancel();
-    running.failure(CANCELLED);
-    assertUsable(client.connection);
   }
 }
