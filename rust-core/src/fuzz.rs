@@ -89,14 +89,18 @@ pub fn sql(text: &str) {
             sql::split_statements(text, dialect),
             sql::Target::of(text, dialect).is_some(),
         ));
-        drop((sql::shape(text, dialect), sql::without_rows(text, dialect)));
+        drop((
+            sql::shape(text, dialect),
+            sql::with_row_limit(text, 1, dialect),
+            sql::without_rows(text, dialect),
+        ));
         if let Ok(statement) = ParsedSql::parse(text, dialect) {
             Journal::new("d").record(&statement, dialect);
             let groups = sql::merge_inserts(
                 &[statement.clone(), statement],
                 0,
-                &sql::Partitioning::NONE,
-                dialect,
+                &sql::Destination::ANY,
+                sql::Syntax::current(dialect),
             );
             assert_eq!(
                 groups

@@ -6,6 +6,10 @@ use std::time::Duration;
 /// Nothing is known of the first rows, and each may hold a megabyte. The second fetch is there to
 /// find the end of a short result.
 const OPENING_ROWS: [u64; 2] = [16, 4];
+/// Far away, a few more calls cost less than a third round trip for a page of rows.
+const FAR_OPENING_ROWS: [u64; 4] = [16, 32, 64, 4];
+/// Under a lower limit on replies, those could fail on rows that the usual opening takes.
+const FAR_OPENING_LIMIT: usize = 1 << 30;
 /// Hive's cap.
 const MAX_ROWS: u64 = 10_000;
 /// Rows may widen at any time, and a server builds a reply whole in its memory. This is what
@@ -17,6 +21,9 @@ const FAR: Duration = Duration::from_millis(5);
 /// The rows in flight are at most this many times those seen, which bounds a wrong guess of width.
 const GROWTH: u64 = 512;
 const BYTES_IN_FLIGHT: usize = 16 << 20;
+/// While memory is scarce, a result has this much in flight, and a share of what it has had.
+const FRUGAL_BYTES: usize = 128 << 10;
+const FRUGAL_SHARE: u64 = 4;
 const REPLIES_PER_BUDGET: usize = 6;
 /// Replies that stay in a core's cache are quicker for both sides.
 const PIPELINED_REPLY_BYTES: usize = 512 << 10;
@@ -35,6 +42,7 @@ pub struct FetchOptions {
 
 pub struct FetchWindow {
     pub fetch_options: FetchOptions,
+    pub is_memory_scarce: bool,
     budget: usize,
     reply_bytes: usize,
     in_flight: VecDeque<u64>,
@@ -44,6 +52,7 @@ pub struct FetchWindow {
     during_trip: usize,
     pipelining: bool,
     is_far: bool,
+    may_open_wide: bool,
     /// If the columns' types set a limit.
     max_row_bytes: Option<usize>,
 }
@@ -55,6 +64,7 @@ impl FetchWindow {
         let share = budget / REPLIES_PER_BUDGET;
         Self {
             fetch_options,
+            is_memory_scarce: false,
             budget,
             reply_bytes: if pipelining {
                 share.min(PIPELINED_REPLY_BYTES)
@@ -67,6 +77,7 @@ impl FetchWindow {
             during_trip: 0,
             pipelining,
             is_far: false,
+            may_open_wide: pipelining && reply_limit >= FAR_OPENING_LIMIT,
             max_row_bytes: None,
         }
     }
@@ -75,12 +86,23 @@ impl FetchWindow {
     pub fn next_fetch(&mut self) -> Option<u64> {
         let asked: u64 = self.in_flight.iter().sum();
         let rows = if self.received == 0 {
-            let opening = *OPENING_ROWS.get(self.in_flight.len())?;
+            let is_chosen = self.fetch_options.fetch_size.is_some() || self.fetch_options.narrow;
+            let opening: &[u64] = match self.is_far && self.may_open_wide && !is_chosen {
+                true => &FAR_OPENING_ROWS,
+                false => &OPENING_ROWS,
+            };
+            let opening = *opening.get(self.in_flight.len())?;
             let known = self.fetch_options.narrow.then_some(MAX_ROWS);
             self.fetch_options.fetch_size.or(known).unwrap_or(opening)
         } else {
             let affordable = (self.budget / self.row_bytes) as u64;
-            let allowed = affordable.min(self.received.saturating_mul(GROWTH));
+            let earned = match self.is_memory_scarce {
+                true => (FRUGAL_BYTES / self.row_bytes) as u64 + self.received / FRUGAL_SHARE,
+                false => u64::MAX,
+            };
+            let allowed = affordable
+                .min(earned)
+                .min(self.received.saturating_mul(GROWTH));
             let share = ((self.reply_bytes / self.row_bytes) as u64).min(allowed / 2);
             let share = share.clamp(1, MAX_ROWS);
             let rows = self
@@ -145,6 +167,10 @@ impl FetchWindow {
     pub fn timed(&mut self, round_trip: Duration, service: Duration) {
         let during_trip = round_trip.as_micros() / service.as_micros().max(1);
         self.during_trip = during_trip.min(MAX_DEPTH as u128) as usize;
+        self.set_round_trip(round_trip);
+    }
+
+    pub fn set_round_trip(&mut self, round_trip: Duration) {
         self.is_far = round_trip > FAR;
     }
 

@@ -9,7 +9,7 @@ use super::{Operation, status};
 use crate::batch::Column;
 use crate::error::{Error, ErrorKind, Result};
 use crate::policy::{FetchOptions, FetchWindow, poll_pause};
-use crate::transport::{CallOptions, Pending, ReplyBudget, Response};
+use crate::transport::{CallOptions, Pending, ReplyBudget, Response, is_memory_scarce};
 use crate::wire::{FetchResults, RowSet, orientation, status_code};
 
 const ROWS: i16 = 0;
@@ -38,8 +38,10 @@ pub struct Fetcher {
 impl Fetcher {
     pub fn new(operation: Arc<Operation>, fetch_options: FetchOptions) -> Self {
         let config = &operation.session.route.config;
+        let mut window = FetchWindow::new(fetch_options, config.reply_limit(), !config.is_http());
+        window.set_round_trip(operation.session.rpc.round_trip());
         Self {
-            window: FetchWindow::new(fetch_options, config.reply_limit(), !config.is_http()),
+            window,
             operation,
             in_flight: VecDeque::new(),
             ready: None,
@@ -72,6 +74,7 @@ impl Fetcher {
 
     /// Sends as many fetches as the pace allows.
     pub fn top_up(&mut self) {
+        self.window.is_memory_scarce = is_memory_scarce();
         while let Some(rows) = self.window.next_fetch() {
             self.send(rows);
         }

@@ -1,12 +1,9 @@
 //! `INSERT INTO ... VALUES`, taken apart and put together again.
 
-use super::lexer::{code_tokens, is_parenthesised, split_call, split_list};
+use super::cell::Cell;
+use super::lexer::{code_tokens, is_parenthesised, split_list};
 use super::literal::optimizer_would_change;
 use super::{Dialect, ParsedSql, Syntax, Token, TokenKind};
-
-/// Deeper values are compared by their text.
-const MAX_TYPE_DEPTH: usize = 16;
-const BIGINT: &str = "BIGINT";
 
 pub(super) struct Insert<'a> {
     /// All that stands before VALUES.
@@ -14,16 +11,10 @@ pub(super) struct Insert<'a> {
     pub rows: Vec<Vec<Cell<'a>>>,
 }
 
-pub(super) struct Cell<'a> {
-    pub text: &'a str,
-    /// Values of one kind keep their meaning when a server gives them a common type.
-    /// `None` is NULL, which goes with any.
-    pub kind: Option<String>,
-}
-
 impl<'a> Insert<'a> {
     /// `None` for any other statement, and for rows that depend on a table or a variable.
-    pub fn parse(sql: &'a str, dialect: Dialect) -> Option<Self> {
+    /// `scales` are those of the DECIMAL columns that a row fills, or empty.
+    pub fn parse(sql: &'a str, scales: &[Option<usize>], dialect: Dialect) -> Option<Self> {
         let code = code_tokens(sql, dialect);
         let is_opaque =
             |token: &Token<'_>| token.is_word("SELECT") || token.kind == TokenKind::Variable;
@@ -31,19 +22,18 @@ impl<'a> Insert<'a> {
             return None;
         }
         let values = code.iter().position(|token| token.is_word("VALUES"))?;
-        let cell = |tokens: &[Token<'a>]| {
-            let text = &sql[tokens.first()?.start..tokens.last()?.end()];
-            let is_null = matches!(tokens, [only] if only.is_word("NULL"));
-            let kind = (!is_null).then(|| match kind(tokens, dialect, 0) {
-                kind if kind == "INT" => BIGINT.to_owned(),
-                kind => kind,
-            });
-            Some(Cell { text, kind })
-        };
         let row = |tokens: &[Token<'a>]| -> Option<Vec<Cell<'a>>> {
             let cells =
                 is_parenthesised(tokens).then(|| split_list(&tokens[1..tokens.len() - 1]))?;
-            cells.into_iter().map(cell).collect()
+            let scales = if scales.len() == cells.len() {
+                scales
+            } else {
+                &[]
+            };
+            let cell = |(at, tokens): (usize, &&[Token<'a>])| {
+                Cell::parse(sql, tokens, scales.get(at).copied().flatten(), dialect)
+            };
+            cells.iter().enumerate().map(cell).collect()
         };
         let rows: Vec<_> = split_list(&code[values + 1..])
             .into_iter()
@@ -57,7 +47,7 @@ impl<'a> Insert<'a> {
 
     fn as_select(&self) -> String {
         let values = match &self.rows[..] {
-            [only] => joined(only, |cell| cell.text.to_owned()),
+            [only] => joined(only, |cell| cell.text.to_string()),
             rows => {
                 // The rows' types must be the very same, so each NULL takes its column's.
                 let mut kinds = vec![None; rows[0].len()];
@@ -70,7 +60,7 @@ impl<'a> Insert<'a> {
                     let kind = cell.kind.as_deref().or(kinds.get(at).copied().flatten());
                     match kind.and_then(type_name) {
                         Some(name) => format!("CAST({} AS {name})", cell.text),
-                        None => cell.text.to_owned(),
+                        None => cell.text.to_string(),
                     }
                 };
                 let row = |row: &Vec<Cell<'_>>| {
@@ -104,7 +94,7 @@ fn joined(row: &[Cell<'_>], write: fn(&Cell<'_>) -> String) -> String {
 pub(super) fn write_insert(head: &str, rows: &[&[Cell<'_>]]) -> String {
     let rows: Vec<_> = rows
         .iter()
-        .map(|row| joined(row, |cell| cell.text.to_owned()))
+        .map(|row| joined(row, |cell| cell.text.to_string()))
         .collect();
     format!("{head}VALUES ({})", rows.join("), ("))
 }
@@ -114,112 +104,9 @@ pub fn for_bound_values(mut statement: ParsedSql, syntax: Syntax) -> ParsedSql {
     statement.unoptimized = optimizer_would_change(&statement.text, syntax.dialect);
     let insert = syntax
         .values_are_text
-        .then(|| Insert::parse(&statement.text, syntax.dialect));
+        .then(|| Insert::parse(&statement.text, &[], syntax.dialect));
     if let Some(insert) = insert.flatten() {
         statement.text = insert.as_select();
     }
     statement
-}
-
-/// The value's type where its form tells it, else its text: the same text has the same type.
-fn kind(tokens: &[Token<'_>], dialect: Dialect, depth: usize) -> String {
-    let upper = |tokens: &[Token<'_>]| {
-        tokens
-            .iter()
-            .map(|t| t.text.to_ascii_uppercase())
-            .collect::<String>()
-    };
-    let kinds = |items: &mut dyn Iterator<Item = &&[Token<'_>]>| {
-        let kinds = items.map(|item| kind(item, dialect, depth + 1));
-        Vec::from_iter(kinds.collect::<std::collections::BTreeSet<_>>()).join("|")
-    };
-    let known = match (
-        tokens,
-        split_call(tokens).filter(|_| depth < MAX_TYPE_DEPTH),
-    ) {
-        ([only], _) if only.kind == TokenKind::String => Some("STRING".to_owned()),
-        ([only], _) if only.is_any(&["TRUE", "FALSE"]) => Some("BOOLEAN".to_owned()),
-        ([name, text], _)
-            if name.is_any(&["DATE", "TIMESTAMP"]) && text.kind == TokenKind::String =>
-        {
-            Some(upper(&tokens[..1]))
-        }
-        (_, Some((name, items))) if name.is_word("CAST") && items.len() == 1 => {
-            let at = items[0].iter().rposition(|token| token.is_word("AS"));
-            at.map(|at| widest_of_its_scale(upper(&items[0][at + 1..])))
-        }
-        (_, Some((name, items))) if name.is_word("decode") && items.len() == 2 => {
-            Some("STRING".to_owned())
-        }
-        (_, Some((name, _))) if name.is_word("unhex") => Some("unhex".to_owned()),
-        (_, Some((name, items))) if name.is_word("array") => {
-            Some(format!("array<{}>", kinds(&mut items.iter())))
-        }
-        (_, Some((name, items))) if name.is_word("map") => {
-            let (keys, values) = (
-                kinds(&mut items.iter().step_by(2)),
-                kinds(&mut items.iter().skip(1).step_by(2)),
-            );
-            Some(format!("map<{keys},{values}>"))
-        }
-        _ => number_kind(&upper(tokens), dialect),
-    };
-    known.unwrap_or_else(|| tokens.iter().flat_map(|token| [" ", token.text]).collect())
-}
-
-/// A common scale would add zeros to some values, which a STRING column would keep.
-fn widest_of_its_scale(kind: String) -> String {
-    match kind
-        .strip_prefix("DECIMAL(")
-        .and_then(|rest| rest.split_once(','))
-    {
-        Some((_, scale)) => format!("DECIMAL(38,{scale}"),
-        None => kind,
-    }
-}
-
-fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    if !digits.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let is_double = |text: &str| text.parse::<f64>().is_ok();
-    Some(match digits.split_once('.') {
-        _ if digits.parse::<i32>().is_ok() => "INT".to_owned(),
-        _ if digits.parse::<i64>().is_ok() => BIGINT.to_owned(),
-        _ if digits.strip_suffix('D').is_some_and(is_double) => "DOUBLE".to_owned(),
-        _ if dialect == Dialect::Hive && digits.contains('E') && is_double(digits) => {
-            "DOUBLE".to_owned()
-        }
-        // Impala stores no number as text, so a common scale is harmless while it fits a DECIMAL.
-        // Short ones stay apart, since their common type still converts to a double exactly.
-        Some((whole, fraction))
-            if dialect == Dialect::Impala
-                && (whole.len() <= 18 && fraction.len() <= 20)
-                && (is_double(digits) && !digits.contains('E')) =>
-        {
-            let is_short = whole.len() <= 9 && fraction.len() <= 6;
-            if is_short {
-                "short fraction"
-            } else {
-                "long fraction"
-            }
-            .to_owned()
-        }
-        // Hive drops a literal's final zeros and the others keep them, so both scales must agree.
-        Some((whole, fraction))
-            if digits.len() <= 38
-                && [whole, fraction]
-                    .concat()
-                    .bytes()
-                    .all(|b| b.is_ascii_digit()) =>
-        {
-            format!(
-                "scale {} or {}",
-                fraction.len(),
-                fraction.trim_end_matches('0').len()
-            )
-        }
-        _ => return None,
-    })
 }

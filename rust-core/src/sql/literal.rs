@@ -11,7 +11,7 @@ use super::{Dialect, Syntax};
 use crate::batch::Decimal;
 use crate::error::{Error, ErrorKind, Result};
 
-const MAX_DIGITS: usize = 38;
+pub(super) const MAX_DIGITS: usize = 38;
 /// 5 to 14 October 1582.
 const SKIPPED_DAYS: Range<i64> = -141_437..-141_427;
 /// From the year 1 to 9999.

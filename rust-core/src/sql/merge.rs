@@ -3,12 +3,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::insert::{Cell, Insert, write_insert};
-use super::target::{Partitioning, Target};
-use super::{Dialect, ParsedSql};
+use super::cell::Cell;
+use super::insert::{Insert, write_insert};
+use super::packed::write_packed;
+use super::target::{Destination, Partitioning, Target};
+use super::{Dialect, ParsedSql, Syntax};
 
 const MAX_MERGED_BYTES: usize = 1 << 20;
 const MAX_ROWS: usize = 5000;
+/// Hive 4 refuses a statement of over 10 MB.
+const MAX_PACKED_BYTES: usize = 9 << 20;
+/// Fewer rows compile quickly as they are.
+const MIN_PACKED_ROWS: usize = 200;
 /// How many unfinished statements a row is tried against, which keeps the work linear.
 const MAX_OPEN: usize = 64;
 
@@ -29,6 +35,8 @@ struct Open<'a> {
     partitions: HashSet<Vec<&'a str>>,
     entries: Vec<(usize, Option<u64>)>,
     length: usize,
+    /// `None` if the rows cannot be packed.
+    packed_length: Option<usize>,
 }
 
 /// `run` is one statement, or several with the same [`Target`]; `first` is its place in the batch.
@@ -36,22 +44,27 @@ struct Open<'a> {
 pub fn merge_inserts(
     run: &[ParsedSql],
     first: usize,
-    partitioning: &Partitioning,
-    dialect: Dialect,
+    destination: &Destination,
+    syntax: Syntax,
 ) -> Vec<Group> {
-    let parse = |statement| Insert::parse(statement, dialect);
+    let parse = |statement| Insert::parse(statement, &destination.scales, syntax.dialect);
     let inserts = Vec::from_iter(run.iter().map(|statement| parse(&statement.text)));
     let group = |open: Open<'_>| {
         let mut statement = run[open.entries[0].0 - first].clone();
         if open.entries.len() > 1 {
-            statement.text = write_insert(open.head, &open.rows);
+            statement.text = match open.packed_length {
+                Some(_) if open.rows.len() >= MIN_PACKED_ROWS || !open.fits_values(0, 0) => {
+                    write_packed(open.head, &open.rows)
+                }
+                _ => write_insert(open.head, &open.rows),
+            };
         }
         Group {
             statement,
             entries: open.entries,
         }
     };
-    let all = gather(&inserts, first, partitioning, dialect);
+    let all = gather(&inserts, first, &destination.partitioning, syntax);
     all.into_iter().map(group).collect()
 }
 
@@ -59,8 +72,10 @@ fn gather<'a>(
     run: &'a [Option<Insert<'a>>],
     first: usize,
     partitioning: &Partitioning,
-    dialect: Dialect,
+    syntax: Syntax,
 ) -> Vec<Open<'a>> {
+    let dialect = syntax.dialect;
+    let packs = dialect == Dialect::Hive && !syntax.values_are_text;
     let mut all: Vec<Open<'a>> = Vec::new();
     let mut named = HashMap::new();
     // The last statement that writes to each partition, and the first that any row may still join.
@@ -75,7 +90,7 @@ fn gather<'a>(
             earliest = all.len();
             continue;
         };
-        let entry = Open::of(at, insert, partitioning);
+        let entry = Open::of(at, insert, partitioning, packs);
         let in_head = || Target::of(insert.head, dialect).map(|target| target.partition_values);
         let in_head = named.entry(insert.head).or_insert_with(in_head).clone();
         let written = entry
@@ -126,23 +141,23 @@ fn fill<'a>(known: &mut [Option<&'a str>], more: &[Option<&'a str>]) {
 }
 
 impl<'a> Open<'a> {
-    fn of(at: usize, insert: &'a Insert<'a>, partitioning: &Partitioning) -> Self {
+    fn of(at: usize, insert: &'a Insert<'a>, partitioning: &Partitioning, packs: bool) -> Self {
         let rows = Vec::from_iter(insert.rows.iter().map(Vec::as_slice));
         let partition = |row: &&'a [Cell<'a>]| match &partitioning.from_end {
             Some(places) => {
                 let cells = places.iter().filter_map(|&at| row.iter().nth_back(at));
-                cells.map(|cell| cell.text).collect()
+                cells.map(|cell| &*cell.text).collect()
             }
             None => Vec::new(),
         };
+        let cells = || rows.iter().flat_map(|row| *row);
+        // A sign that ends a value, or stands for NULL, has three bytes.
+        let packed = || cells().map(|cell| cell.plain.map_or(3, str::len) + 3).sum();
         Self {
             head: insert.head,
             kinds: common_kinds(&rows).unwrap_or_default(),
-            length: rows
-                .iter()
-                .flat_map(|row| *row)
-                .map(|cell| cell.text.len() + 4)
-                .sum(),
+            length: cells().map(|cell| cell.text.len() + 4).sum(),
+            packed_length: (packs && cells().all(Cell::is_packable)).then(packed),
             partitions: rows.iter().map(partition).collect(),
             entries: vec![(at, Some(rows.len() as u64))],
             rows,
@@ -157,14 +172,25 @@ impl<'a> Open<'a> {
             }
             None => rows,
         };
-        self.length + other.length <= MAX_MERGED_BYTES
-            && rows <= MAX_ROWS
+        let fits_packed = self
+            .packed_with(other)
+            .is_some_and(|length| length <= MAX_PACKED_BYTES);
+        (fits_packed || self.fits_values(other.length, other.rows.len()))
             && self.head == other.head
             && agree(&self.kinds, &other.kinds)
             && partitions() <= partitioning.limit
     }
 
+    fn fits_values(&self, more_bytes: usize, more_rows: usize) -> bool {
+        self.length + more_bytes <= MAX_MERGED_BYTES && self.rows.len() + more_rows <= MAX_ROWS
+    }
+
+    fn packed_with(&self, other: &Self) -> Option<usize> {
+        Some(self.packed_length? + other.packed_length?)
+    }
+
     fn add(&mut self, other: Self) {
+        self.packed_length = self.packed_with(&other);
         fill(&mut self.kinds, &other.kinds);
         self.rows.extend(other.rows);
         self.partitions.extend(other.partitions);
@@ -176,14 +202,14 @@ impl<'a> Open<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sql::{Syntax, for_bound_values};
+    use crate::sql::{Description, for_bound_values};
 
     const HIVE: Syntax = Syntax::current(Dialect::Hive);
 
-    fn merged_by(batch: &[impl AsRef<str>], partitioning: &Partitioning) -> Vec<Group> {
+    fn merged_by(batch: &[impl AsRef<str>], destination: &Destination) -> Vec<Group> {
         let parse = |sql: &_| ParsedSql::parse(AsRef::as_ref(sql), Dialect::Hive).unwrap();
         let run = Vec::from_iter(batch.iter().map(parse));
-        merge_inserts(&run, 0, partitioning, Dialect::Hive)
+        merge_inserts(&run, 0, destination, HIVE)
     }
 
     fn merged(batch: &[impl AsRef<str>], syntax: Syntax) -> Vec<Group> {
@@ -191,7 +217,7 @@ mod tests {
             statement: for_bound_values(group.statement, syntax),
             ..group
         };
-        merged_by(batch, &Partitioning::NONE)
+        merged_by(batch, &Destination::ANY)
             .into_iter()
             .map(bound)
             .collect()
@@ -249,6 +275,9 @@ mod tests {
             ("NULL", "1", true),
             ("round(1.55, 1)", "round(1.55, 1)", true),
             ("round(1.55, 1)", "round(1.55, 2)", false),
+            ("upper('a')", "UPPER(NULL)", true),
+            ("substr('abc', 1, 2)", "'d'", true),
+            ("substr(unhex('00'), 1)", "'d'", false),
             ("array(1)", "array(2, 3)", true),
             ("array(1)", "array('a')", false),
             ("1", "1), ('a'", false),
@@ -258,6 +287,53 @@ mod tests {
         ] {
             assert_eq!(grouping(&[a, b]).len() == 1, merges, "{a} and {b}");
         }
+    }
+
+    #[test]
+    fn many_rows_are_packed_unless_a_value_cannot_be() {
+        let form = |odd: &str| {
+            let mut batch = vec!["insert into t values ('a', 1)".to_owned(); MIN_PACKED_ROWS];
+            batch.push(format!("insert into t values ({odd}, NULL)"));
+            let [group] = &merged(&batch, HIVE)[..] else {
+                panic!("{odd}")
+            };
+            group.statement.text.contains("explode")
+        };
+        for packed in ["''", r"'it\'s \\ \000 \044{'", "NULL"] {
+            assert!(form(packed), "{packed}");
+        }
+        for kept in [
+            "'␞'",
+            "'␟'",
+            "'␀'",
+            r"'\u241e'",
+            r"'\0'",
+            "\"a'b\"",
+            "upper('a')",
+            "cast('a' as string)",
+        ] {
+            assert!(!form(kept), "{kept}");
+        }
+    }
+
+    #[test]
+    fn decimals_take_their_columns_scale_unless_their_own_cast_changes_them() {
+        let table = Description::read(&[vec!["d".to_owned(), "decimal(9,3)".to_owned()]]);
+        let target = Target::of("insert into t", Dialect::Hive).unwrap();
+        let casts = [
+            "'1.5' as decimal(2,1)",
+            "'-0.1234' as decimal(4,4)",
+            "'123.4' as decimal(2,1)",
+        ];
+        let batch = casts.map(|cast| format!("insert into t values (cast({cast}))"));
+        let groups = merged_by(&batch, &target.destination(Some(&table), 9));
+        assert_eq!(
+            Vec::from_iter(groups.iter().map(|group| &*group.statement.text)),
+            [
+                "insert into t VALUES (CAST('1.5' AS DECIMAL(38,3))), (CAST('-0.1234' AS DECIMAL(38,3)))",
+                &batch[2]
+            ]
+        );
     }
 
     #[test]
@@ -280,7 +356,15 @@ mod tests {
 
     #[test]
     fn a_statement_stays_within_the_limit_of_partitions() {
-        let described = ["d".to_owned()];
+        let described = Description::read(
+            &[
+                ["n", "int"],
+                ["d", "int"],
+                ["# Partition Information", ""],
+                ["d", "int"],
+            ]
+            .map(|row| row.map(str::to_owned).to_vec()),
+        );
         for (head, row) in [
             ("insert into t", "(N, P)"),
             ("insert into table db.t partition (d)", "(N, P)"),
@@ -292,7 +376,7 @@ mod tests {
             };
             let batch = Vec::from_iter((0..6).map(|n| format!("{head} values {}", row(n))));
             let target = Target::of(head, Dialect::Hive).unwrap();
-            let groups = |columns| places(merged_by(&batch, &target.partitioning(columns, 2)));
+            let groups = |columns| places(merged_by(&batch, &target.destination(columns, 2)));
             assert_eq!(
                 groups(Some(&described)),
                 [vec![0, 1, 3, 4], vec![2, 5]],
@@ -305,11 +389,13 @@ mod tests {
     #[test]
     fn a_large_batch_is_split_at_the_limits() {
         assert_eq!(
-            merged(&vec!["insert into t values (1)"; 10_001], HIVE).len(),
+            merged(&vec!["insert into t values (abs(1))"; 10_001], HIVE).len(),
             3
         );
-        let wide = format!("insert into t values ('{}')", "x".repeat(400_000));
+        let wide = format!("insert into t values (upper('{}'))", "x".repeat(400_000));
         assert_eq!(merged(&[&wide; 5], HIVE).len(), 3);
+        let packable = format!("insert into t values ('{}')", "x".repeat(4_000_000));
+        assert_eq!(merged(&[&packable; 3], HIVE).len(), 2);
     }
 
     #[test]

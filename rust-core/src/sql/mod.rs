@@ -1,16 +1,20 @@
 //! SQL text. One lexer drives everything that has to tell code from strings and comments.
 
 mod bind;
+mod cell;
 mod change;
 mod comments;
+mod description;
 mod escapes;
 mod functions;
 mod insert;
 mod lexer;
 mod literal;
 mod merge;
+mod packed;
 mod parsed;
 mod place;
+mod row_limit;
 mod script;
 mod shape;
 mod strings;
@@ -20,6 +24,7 @@ mod target;
 pub use bind::{bind, parameter_count, without_rows};
 pub use change::{Change, Name};
 pub use comments::without_block_comments;
+pub use description::Description;
 pub use escapes::translate_escapes;
 pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
@@ -27,13 +32,14 @@ pub use lexer::{Dialect, Token, TokenKind, tokens};
 pub use literal::Value;
 pub use merge::{Group, merge_inserts};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
+pub use row_limit::with_row_limit;
 pub use script::{decode_script, split_script, split_statements};
 pub use shape::shape;
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
 };
 pub use syntax::Syntax;
-pub use target::{Partitioning, Target};
+pub use target::{Destination, Target};
 
 use crate::error::{Error, ErrorKind};
 

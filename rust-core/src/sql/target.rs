@@ -1,5 +1,6 @@
 //! Where an `INSERT INTO ... VALUES` puts its rows.
 
+use super::description::Description;
 use super::lexer::split_list;
 use super::{Dialect, Token, TokenKind, tokens};
 
@@ -12,22 +13,34 @@ pub struct Target<'a> {
     pub(super) partition_values: Vec<&'a str>,
     /// The columns in `PARTITION (...)` whose values stand in the rows; `None` without that clause.
     dynamic_columns: Option<usize>,
+    /// Those whose values stand in that clause.
+    static_columns: Vec<&'a str>,
     columns: Vec<&'a str>,
 }
 
 /// Which values of a row choose its partition, and how many partitions one statement may write.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Partitioning {
+pub(super) struct Partitioning {
     /// Counted from the row's end; `None` if any value may.
     pub(super) from_end: Option<Vec<usize>>,
     pub(super) limit: usize,
 }
 
-impl Partitioning {
+/// What merging has to know of the table.
+pub struct Destination {
+    pub(super) partitioning: Partitioning,
+    /// For each value of a row, its column's scale if that is a DECIMAL. Empty if unknown.
+    pub(super) scales: Vec<Option<usize>>,
+}
+
+impl Destination {
     /// For rows that keep one order, and meet no limit.
-    pub const NONE: Self = Self {
-        from_end: Some(Vec::new()),
-        limit: usize::MAX,
+    pub const ANY: Self = Self {
+        partitioning: Partitioning {
+            from_end: Some(Vec::new()),
+            limit: usize::MAX,
+        },
+        scales: Vec::new(),
     };
 }
 
@@ -50,6 +63,7 @@ impl<'a> Target<'a> {
             form: name.iter().map(|token| token.text).collect(),
             partition_values: Vec::new(),
             dynamic_columns: None,
+            static_columns: Vec::new(),
             columns: Vec::new(),
         };
         while let Some(open) = rest.iter().position(|token| token.is_symbol('(')) {
@@ -73,6 +87,9 @@ impl<'a> Target<'a> {
         for item in items {
             let (column, value) = item.split_at(item.len().min(2));
             self.form.extend(column.iter().map(|token| token.text));
+            if let [name, _] = column {
+                self.static_columns.push(name.text);
+            }
             self.partition_values
                 .extend(value.iter().map(|token| match token.kind {
                     TokenKind::String => token.text.trim_matches(['\'', '"']),
@@ -92,8 +109,34 @@ impl<'a> Target<'a> {
         self.dynamic_columns == Some(0)
     }
 
+    /// `limit` is the number of partitions that one statement may write.
+    pub fn destination(&self, table: Option<&Description>, limit: usize) -> Destination {
+        let partitioning = match table {
+            _ if self.names_its_partition() => Destination::ANY.partitioning,
+            _ => self.partitioning(table.map(|table| &table.partition_columns[..]), limit),
+        };
+        let scales = table.map(|table| self.scales(table)).unwrap_or_default();
+        Destination {
+            partitioning,
+            scales,
+        }
+    }
+
+    fn scales(&self, table: &Description) -> Vec<Option<usize>> {
+        let is = |own: &str, written: &str| own.eq_ignore_ascii_case(written.trim_matches('`'));
+        if self.columns.is_empty() {
+            let in_rows = table
+                .columns
+                .iter()
+                .filter(|(own, _)| !self.static_columns.iter().any(|name| is(own, name)));
+            return in_rows.map(|&(_, scale)| scale).collect();
+        }
+        let scale = |name: &&str| table.columns.iter().find(|(own, _)| is(own, name))?.1;
+        self.columns.iter().map(scale).collect()
+    }
+
     /// `described` holds the table's partition columns, if they could be found.
-    pub fn partitioning(&self, described: Option<&[String]>, limit: usize) -> Partitioning {
+    fn partitioning(&self, described: Option<&[String]>, limit: usize) -> Partitioning {
         let from_end = described.map(|described| {
             let is_partition = |name: &str| {
                 let name = name.trim_matches('`');

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::context::{BatchCount, ExecutionContext};
+use super::destination::destination;
 use super::execute::execute;
-use super::partitions::partitioning;
 use super::prepare::{Parameters, prepare_with, split, syntax_for};
 use crate::error::{Error, ErrorKind, Result};
 use crate::failover::SessionManager;
@@ -12,19 +12,21 @@ use crate::runtime::{block_if_long, off_worker};
 use crate::session::ExecuteResult;
 use crate::settings::Key;
 use crate::sql::{
-    Dialect, Effect, Group, ParsedSql, Partitioning, Syntax, Target, for_bound_values,
-    merge_inserts,
+    Destination, Effect, Group, ParsedSql, Syntax, Target, for_bound_values, merge_inserts,
 };
 
 /// Each entry holds its own copy of a prepared statement, which the application never had to.
 const MAX_BATCH_BYTES: usize = 1 << 30;
 
+/// Inserts are merged this much at a time, since they take several times their size when taken apart.
+const MAX_RUN_BYTES: usize = 24 << 20;
+
 /// Statements that run in order, and give no rows.
 pub enum Batch {
     /// Each has a text of its own.
     Statements(Vec<String>),
-    /// One text, with the values for each entry.
-    Prepared(String, Vec<Parameters>),
+    /// One text, with the values for each entry. They are taken one by one, and never all held.
+    Prepared(String, Box<dyn Iterator<Item = Result<Parameters>> + Send>),
 }
 
 /// Stops at the first failure.
@@ -32,12 +34,12 @@ pub async fn run_batch(context: &ExecutionContext, batch: Batch) -> Result<()> {
     let syntax = syntax_for(context, "", true).await?;
     let is_bound = matches!(batch, Batch::Prepared(..));
     let (shared, escapes) = (context.shared.clone(), context.options.escapes);
-    let statements = off_worker(move || prepare_batch(&shared.sessions, &batch, escapes, syntax));
+    let statements = off_worker(move || prepare_batch(&shared.sessions, batch, escapes, syntax));
     let statements: Arc<[ParsedSql]> = statements.await??.into();
     *context.counts.lock() = vec![BatchCount::NotStored; statements.len()];
     let mut first = 0;
     while first < statements.len() {
-        for mut group in merged(context, &statements, first, syntax.dialect).await? {
+        for mut group in merged(context, &statements, first, syntax).await? {
             if is_bound {
                 let length = group.statement.text.len();
                 group.statement =
@@ -52,15 +54,11 @@ pub async fn run_batch(context: &ExecutionContext, batch: Batch) -> Result<()> {
 
 fn prepare_batch(
     sessions: &SessionManager,
-    batch: &Batch,
+    batch: Batch,
     escapes: bool,
     syntax: Syntax,
 ) -> Result<Vec<ParsedSql>> {
-    let entries: Vec<(&String, Option<&Parameters>)> = match batch {
-        Batch::Statements(all) => all.iter().map(|sql| (sql, None)).collect(),
-        Batch::Prepared(sql, rows) => rows.iter().map(|row| (sql, Some(row))).collect(),
-    };
-    let prepare = |(at, (sql, values)): (usize, (&String, _))| {
+    let prepare = |at: usize, sql: &str, values: Option<&Parameters>| {
         let statement = match split(sessions, sql)?.len() {
             1 => prepare_with(sessions, sql, values, escapes, syntax),
             _ => Err(Error::new(
@@ -68,12 +66,27 @@ fn prepare_batch(
                 "it holds several statements; add each by itself",
             )),
         };
-        statement.map_err(|error| in_entry(error, at, 1))
+        let mut statement = statement.map_err(|error| in_entry(error, at, 1))?;
+        statement.text.shrink_to_fit();
+        Ok(statement)
     };
-    within(
-        MAX_BATCH_BYTES,
-        entries.into_iter().enumerate().map(prepare),
-    )
+    // Each entry is freed as soon as it has its text.
+    match batch {
+        Batch::Statements(all) => {
+            let entries = all.into_iter().enumerate();
+            within(
+                MAX_BATCH_BYTES,
+                entries.map(|(at, sql)| prepare(at, &sql, None)),
+            )
+        }
+        Batch::Prepared(sql, rows) => {
+            let entries = rows.enumerate();
+            within(
+                MAX_BATCH_BYTES,
+                entries.map(|(at, row)| prepare(at, &sql, Some(&row?))),
+            )
+        }
+    }
 }
 
 /// The statements for the entry `first`, and for those after it that insert into the same table.
@@ -81,8 +94,9 @@ async fn merged(
     context: &ExecutionContext,
     batch: &Arc<[ParsedSql]>,
     first: usize,
-    dialect: Dialect,
+    syntax: Syntax,
 ) -> Result<Vec<Group>> {
+    let dialect = syntax.dialect;
     let may_merge = context.sessions().config().flag(Key::RewriteBatches);
     let target = Target::of(&batch[first].text, dialect).filter(|_| may_merge);
     let is_alike = |statement: &&ParsedSql| {
@@ -90,18 +104,18 @@ async fn merged(
         both.is_some_and(|(target, own)| target.is_like(&own))
     };
     let rest = &batch[first + 1..];
-    let count = 1 + block_if_long(rest.len() << 8, || rest.iter().take_while(is_alike).count());
-    let run = &batch[first..first + count];
-    let partitioning = match target.filter(|_| count > 1) {
-        Some(target) => {
-            // Each row has a parenthesis.
-            let most_rows = run.iter().map(|entry| entry.text.matches('(').count());
-            partitioning(context, &target, most_rows.sum()).await?
-        }
-        None => Partitioning::NONE,
+    let mut length = 0;
+    let in_reach = rest.iter().take_while(|statement| {
+        length += statement.text.len();
+        length <= MAX_RUN_BYTES
+    });
+    let count = 1 + block_if_long(rest.len() << 8, || in_reach.take_while(is_alike).count());
+    let destination = match target.filter(|_| count > 1) {
+        Some(target) => destination(context, &target, &batch[first..first + count]).await?,
+        None => Destination::ANY,
     };
     let batch = batch.clone();
-    off_worker(move || merge_inserts(&batch[first..first + count], first, &partitioning, dialect))
+    off_worker(move || merge_inserts(&batch[first..first + count], first, &destination, syntax))
         .await
 }
 

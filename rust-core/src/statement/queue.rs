@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 
 use crate::batch::{Layout, Slice};
 use crate::error::{Error, Result};
+use crate::transport::is_memory_scarce;
 
 const QUEUED_BYTES: usize = 2 << 20;
 
@@ -45,7 +46,7 @@ struct State {
     queued_bytes: usize,
     /// Slices that were read, kept for their memory.
     spare: Vec<Slice>,
-    has_read: bool,
+    read_bytes: usize,
     /// Whether the reader has come back for more than the first slice.
     reads_on: bool,
     end: Option<Result<()>>,
@@ -60,6 +61,9 @@ impl ResultQueue {
 
     /// Waits for room, then gives a slice to fill.
     pub async fn vacancy(&self) -> Slice {
+        if is_memory_scarce() {
+            self.until(State::has_earned_room).await;
+        }
         if self.state.lock().queued_bytes >= QUEUED_BYTES {
             self.until(State::is_low).await;
         }
@@ -136,7 +140,7 @@ impl ResultQueue {
 
     pub fn next(&self, max_wait: Duration) -> Result<Option<Next>> {
         let mut state = self.state.lock();
-        if state.has_read && !state.reads_on {
+        if state.read_bytes > 0 && !state.reads_on {
             state.reads_on = true;
             self.for_task.notify_one();
         }
@@ -162,13 +166,13 @@ impl ResultQueue {
         let slice = self.state.lock().slices.pop_front()?;
         let value = read(&slice);
         let mut state = self.state.lock();
-        state.has_read = true;
-        let was_low = state.is_low();
+        let (was_low, had_room) = (state.is_low(), state.has_earned_room());
+        state.read_bytes = state.read_bytes.saturating_add(slice.size().max(1));
         state.queued_bytes = state.queued_bytes.saturating_sub(slice.size());
         if state.end.is_none() && slice.size() < QUEUED_BYTES {
             state.spare.push(slice);
         }
-        if state.is_low() && !was_low {
+        if (state.is_low() && !was_low) || (state.has_earned_room() && !had_room) {
             drop(state);
             self.for_task.notify_one();
         }
@@ -177,6 +181,11 @@ impl ResultQueue {
 }
 
 impl State {
+    /// While memory is scarce, a result that is hardly read gets little ahead of its reader.
+    fn has_earned_room(&self) -> bool {
+        self.queued_bytes <= self.read_bytes / 4
+    }
+
     /// The task sleeps until then, so that it is not woken for every slice.
     fn is_low(&self) -> bool {
         self.queued_bytes <= QUEUED_BYTES / 2

@@ -1,12 +1,23 @@
 //! Counts the memory that one result's replies hold, and holds its socket back when that is much.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 /// Twice what fetching ahead aims for, so only rows that have widened come to it.
 const AMPLE: usize = 32 << 20;
+
+/// What the results of the whole process may hold before each has to earn its share by being read.
+const SHARED: usize = 48 << 20;
+
+static HELD_BY_ALL: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether many results are open with rows fetched ahead.
+pub fn is_memory_scarce() -> bool {
+    HELD_BY_ALL.load(Ordering::Relaxed) > SHARED
+}
 
 #[derive(Clone, Default)]
 pub struct ReplyBudget(Arc<Shared>);
@@ -40,6 +51,7 @@ impl ReplyBudget {
     pub(super) fn enter(&self, bytes: usize) -> Reservation {
         let mut state = self.0.state.lock();
         state.held += bytes;
+        HELD_BY_ALL.fetch_add(bytes, Ordering::Relaxed);
         state.arrived += 1;
         Reservation(self.clone(), bytes)
     }
@@ -65,6 +77,7 @@ impl Drop for Reservation {
     fn drop(&mut self) {
         let Reservation(ReplyBudget(shared), bytes) = self;
         shared.state.lock().held -= *bytes;
+        HELD_BY_ALL.fetch_sub(*bytes, Ordering::Relaxed);
         shared.changed.notify_one();
     }
 }

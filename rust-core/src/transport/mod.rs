@@ -24,7 +24,7 @@ mod trace;
 mod zookeeper;
 
 pub use address_cache::{AddressCache, Published};
-pub use budget::ReplyBudget;
+pub use budget::{ReplyBudget, is_memory_scarce};
 pub use connect::{authenticate, open_rpc, open_socket};
 pub use context::Context;
 pub use diagnosis::{is_alive, mismatch};

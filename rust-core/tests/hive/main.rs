@@ -92,11 +92,12 @@ fn a_batch_stores_its_rows_and_counts_each_entry() {
     let stored =
         Vec::from_iter((0..300).map(|n| vec![Value::Integer(n), text(&format!("row {n}"))]));
     let entries = stored
-        .iter()
-        .map(|row| row.iter().cloned().map(Some).collect());
+        .clone()
+        .into_iter()
+        .map(|row| Ok(row.into_iter().map(Some).collect()));
     let batch = Batch::Prepared(
         "insert into batched values (?, ?)".to_owned(),
-        entries.collect(),
+        Box::new(entries),
     );
     let statement = connection.execute_batch(batch, Options::default());
     statement.wait().unwrap();

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use gs_core::{Batch, Options, Statement};
+use gs_core::{Batch, Error, ErrorKind, Options, Statement};
 use jni::Env;
 use jni::objects::{JCharArray, JClass};
 use jni::sys::{jint, jlong};
 
 use crate::connection::seconds;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::handles::{self, Object, register};
 use crate::packet::Reader;
 use crate::values::read_values;
@@ -18,6 +18,7 @@ crate::natives! {
     fn execute(connection: jlong, request: jchar[]) -> jlong;
     fn describe(connection: jlong, request: jchar[]) -> jlong;
     fn execute_batch(connection: jlong, request: jchar[]) -> jlong;
+    fn execute_prepared_batch(connection: jlong, request: jchar[], rows: jchar[]) -> jlong;
 }
 
 pub fn read_options(request: &mut Reader) -> Result<Options> {
@@ -84,10 +85,28 @@ fn execute_batch<'l>(
 ) -> Result<jlong> {
     let request = &mut Reader::new(env, &request)?;
     let options = read_options(request)?;
-    let batch = match request.optional()? {
-        Some(sql) => Batch::Prepared(sql, request.list(read_values)?),
-        None => Batch::Statements(request.list(Reader::text)?),
+    let batch = Batch::Statements(request.list(Reader::text)?);
+    Ok(register_execution(
+        handles::connection(connection)?.execute_batch(batch, options),
+    ))
+}
+
+fn execute_prepared_batch<'l>(
+    env: &mut Env<'l>,
+    _: JClass<'l>,
+    connection: jlong,
+    request: JCharArray<'l>,
+    rows: JCharArray<'l>,
+) -> Result<jlong> {
+    let (request, mut rows) = (&mut Reader::new(env, &request)?, Reader::new(env, &rows)?);
+    let (options, sql) = (read_options(request)?, request.text()?);
+    let read_row = move |_| {
+        read_values(&mut rows).map_err(|fault| match fault {
+            Fault::Core(error) => error,
+            other => Error::new(ErrorKind::Internal, other.to_string()),
+        })
     };
+    let batch = Batch::Prepared(sql, Box::new((0..request.int()?).map(read_row)));
     Ok(register_execution(
         handles::connection(connection)?.execute_batch(batch, options),
     ))

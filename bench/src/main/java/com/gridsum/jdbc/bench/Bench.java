@@ -33,6 +33,12 @@ public final class Bench {
       bench.compare();
       bench.measureAlone();
       Files.writeString(Path.of(System.getProperty("bench.chart")), Chart.of(bench.comparisons));
+      System.out.println(
+          "\nBelow their goals: "
+              + bench.comparisons.stream()
+                  .filter(each -> !each.isMet())
+                  .map(Comparison::name)
+                  .toList());
     }
     System.out.printf(
         "%nJava %s, %s %s, %d cores, scale %s, %d s in all.%n",
@@ -62,7 +68,7 @@ public final class Bench {
         print(
             "Memory",
             MemoryCase.HEADER,
-            streaming.measure(servers.replay().url(), scaled(streaming.rows())));
+            streaming.measure(servers.replay().url(), scaled(streaming.size())));
       }
     }
   }

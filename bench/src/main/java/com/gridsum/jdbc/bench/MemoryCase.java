@@ -7,23 +7,34 @@ import java.util.List;
 import java.util.Locale;
 
 /** A result streamed under a small heap, and how much the process grows outside that heap. */
-record MemoryCase(String name, String title, Shape shape, int rows, int pauses) {
+record MemoryCase(String name, String title, String work, int size, int pauses) {
+  private static final String MIXED = Shape.MIXED.table();
+  private static final String CELLS = Shape.MEGABYTE_CELLS.table();
+
   static final List<MemoryCase> ALL =
       List.of(
-          new MemoryCase("memory-rows", "Mixed rows", Shape.MIXED, 10_000_000, 0),
+          new MemoryCase("memory-rows", "%,d mixed rows", MIXED, 10_000_000, 0),
+          new MemoryCase("memory-rows-slow", "%,d mixed rows, read slowly", MIXED, 10_000_000, 10),
+          new MemoryCase("memory-cells", "%,d cells of 1 MB", CELLS, 2_000, 0),
+          new MemoryCase("memory-cells-slow", "%,d cells of 1 MB, read slowly", CELLS, 2_000, 10),
           new MemoryCase(
-              "memory-rows-slow", "Mixed rows, slow reader", Shape.MIXED, 10_000_000, 10),
-          new MemoryCase("memory-cells", "1 MB cells", Shape.MEGABYTE_CELLS, 2_000, 0),
+              "memory-open",
+              "%,d open results, each read for 1,000 rows",
+              MemoryProbe.OPEN,
+              200,
+              0),
           new MemoryCase(
-              "memory-cells-slow", "1 MB cells, slow reader", Shape.MEGABYTE_CELLS, 2_000, 10));
+              "memory-batch",
+              "A batch of %,d rows of ten columns",
+              MemoryProbe.BATCH,
+              1_000_000,
+              0));
 
   static final String HEADER =
       """
-      | Name | Streamed under `-Xmx64m` | Apache, peak growth | GS-JDBC, peak growth | Goal | Met |
-      |---|---|--:|--:|--:|---|\
+      | Name | Work | Apache, peak growth | GS-JDBC, peak growth |
+      |---|---|--:|--:|\
       """;
-
-  private static final int GOAL_MEGABYTES = 64;
 
   private record Outcome(long megabytes, String end) {
     boolean complete() {
@@ -45,23 +56,25 @@ record MemoryCase(String name, String title, Shape shape, int rows, int pauses) 
     Outcome ours = probe(Driver.OURS, replayUrl, size);
     return String.format(
         Locale.ROOT,
-        "| `%s` | %s: %,d rows | %s | %s | %d MB | %s |",
+        "| `%s` | %s | %s | %s |",
         name,
-        title,
-        size,
+        String.format(Locale.ROOT, title, size),
         apache.cell(),
-        ours.cell(),
-        GOAL_MEGABYTES,
-        ours.complete() && ours.megabytes() <= GOAL_MEGABYTES ? "yes" : "**no**");
+        ours.cell());
   }
 
   private Outcome probe(Driver driver, String url, int size)
       throws IOException, InterruptedException {
+    // What these two hold may be on the heap, so that counts too.
+    String[] heap =
+        work.equals(MemoryProbe.OPEN) || work.equals(MemoryProbe.BATCH)
+            ? new String[] {"-Xms16m", "-Xmx700m"}
+            : new String[] {"-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch"};
     String output =
         driver
             .jvm(MemoryProbe.class)
-            .flags("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch")
-            .run(url, shape.table(), Integer.toString(size), Integer.toString(pauses))
+            .flags(heap)
+            .run(url, work, Integer.toString(size), Integer.toString(pauses))
             .output();
     String[] words = output.substring(output.lastIndexOf('\n') + 1).split(" ", 2);
     return new Outcome(Math.round(Long.parseLong(words[0]) / 1024.0), words[1]);

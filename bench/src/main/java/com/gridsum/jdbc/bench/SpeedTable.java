@@ -1,14 +1,13 @@
 package com.gridsum.jdbc.bench;
 
-import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Comparisons as Markdown. */
 final class SpeedTable {
   static final String HEADER =
       """
-      | Name | Work | Apache, ms | At its best, ms | GS-JDBC, ms | Times Apache's speed | Times its best | Goals | Met |
-      |---|---|--:|--:|--:|--:|--:|--:|---|\
+      | Name | Work | Apache, ms | At its best, ms | GS-JDBC, ms | Times Apache's speed | Times its best |
+      |---|---|--:|--:|--:|--:|--:|\
       """;
 
   private SpeedTable() {}
@@ -18,20 +17,13 @@ final class SpeedTable {
     String threads = result.tuning().replaceFirst(".*fetchThreads=", "");
     return String.format(
         Locale.ROOT,
-        "| `%s` | %s | %s | %s | %s | %.2f | %.2f | %s, %s | %s |",
+        "| `%s` | %s | %s | %s | %s | %.2f | %.2f |",
         result.name(),
         result.work(),
         result.apache().describe(),
         isTuned ? result.best().describe() + " (" + threads + ")" : "",
         result.ours().describe(),
         result.overDefaults(),
-        result.overBest(),
-        plain(result.goal().overDefaults()),
-        plain(result.goal().overBest()),
-        result.isMet() ? "yes" : "**no**");
-  }
-
-  private static String plain(double ratio) {
-    return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString();
+        result.overBest());
   }
 }

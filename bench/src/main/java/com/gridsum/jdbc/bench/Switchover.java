@@ -35,7 +35,7 @@ final class Switchover {
       long start = System.nanoTime();
       primary.kill();
       query(statement);
-      return "From killing a real Hive to the first row from its backup, with a database, a variable and a function carried over: %d ms (goal: under 1,000)."
+      return "From killing a real Hive to the first row from its backup, with a database, a variable and a function carried over: %d ms."
           .formatted((System.nanoTime() - start) / 1_000_000);
     }
   }

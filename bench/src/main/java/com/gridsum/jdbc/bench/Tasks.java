@@ -44,11 +44,13 @@ final class Tasks {
     return repeated(scan("one_row", Readers::idAndText), 1);
   }
 
-  static void firstTenOf(Connection connection, int rows, Sink sink) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setMaxRows(10);
-      read(statement.executeQuery(select("mixed", rows)), 10, Readers::typedMixed, sink);
-    }
+  static Task limitedTo(int maxRows) {
+    return (connection, rows, sink) -> {
+      try (Statement statement = connection.createStatement()) {
+        statement.setMaxRows(maxRows);
+        read(statement.executeQuery(select("mixed", rows)), maxRows, Readers::typedMixed, sink);
+      }
+    };
   }
 
   static void firstOf(Connection connection, int rows, Sink sink) throws SQLException {

@@ -116,7 +116,7 @@ final class Workloads {
             .task(10, "queries", repeated(Tasks::preparedOneRow, 1))
             .far(),
         new Workload("max-rows", "`setMaxRows(10)` on a billion rows")
-            .task(3_000, "queries", repeated(Tasks::firstTenOf, HUGE)),
+            .task(3_000, "queries", repeated(Tasks.limitedTo(10), HUGE)),
         new Workload("first-row", "Closing after the first of a billion rows")
             .task(2_000, "queries", repeated(Tasks::firstOf, HUGE)),
         new Workload("crowd-queries", "One row, on 32 connections at once")
@@ -161,10 +161,9 @@ final class Workloads {
                 .withCpu()
                 .charted("Real Hive, 300,000 rows, loopback"),
             hiveOneRow("hive-one-row", "", Server.HIVE).charted("Real Hive, one row, 20 ms away"),
-            new Workload("hive-max-rows", "`setMaxRows(10)` on 300,000 rows, 20 ms away")
-                .task(1, "query", repeated(Tasks::firstTenOf, HIVE_ROWS))
-                .far()
-                .pacedByOthers(),
+            new Workload("hive-max-rows", "`setMaxRows(200)` on 300,000 rows")
+                .task(1, "query", repeated(Tasks.limitedTo(200), HIVE_ROWS))
+                .goal(5),
             new Workload("hive-connect", "Connecting and closing, 20 ms away")
                 .task(10, "connections", Tasks::connect)
                 .far()
@@ -177,7 +176,11 @@ final class Workloads {
                 .task(1_000, "rows", new Inserts())
                 .apacheLimit(10)
                 .runs(3)
-                .goal(300));
+                .goal(300),
+            new Workload("load", "A batch into a partitioned ORC table, against a staged file")
+                .task(100_000, "rows", new Loads())
+                .runs(3)
+                .goal(0.33));
     Stream<Workload> secured =
         Stream.of(
             hiveBulk("tls-bulk", " over TLS", Server.TLS_HIVE),

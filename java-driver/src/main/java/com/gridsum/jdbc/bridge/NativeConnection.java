@@ -105,17 +105,15 @@ public final class NativeConnection {
 
   public NativeStatement executeBatch(List<String> statements, ExecutionOptions options)
       throws SQLException {
-    PacketWriter request = options.packet().writeText(null).writeTexts(statements);
+    PacketWriter request = options.packet().writeTexts(statements);
     return new NativeStatement(this, Native.executeBatch(id(), request.units()));
   }
 
-  public NativeStatement executeBatch(String sql, List<Parameter[]> rows, ExecutionOptions options)
+  public NativeStatement executeBatch(String sql, ParameterRows rows, ExecutionOptions options)
       throws SQLException {
-    PacketWriter request = options.packet().writeText(sql).writeInt(rows.size());
-    for (Parameter[] values : rows) {
-      Parameter.writeAll(values, request);
-    }
-    return new NativeStatement(this, Native.executeBatch(id(), request.units()));
+    PacketWriter request = options.packet().writeText(sql).writeInt(rows.count());
+    return new NativeStatement(
+        this, Native.executePreparedBatch(id(), request.units(), rows.units()));
   }
 
   public int parameterCount(String sql) throws SQLException {

@@ -5,15 +5,14 @@ import com.gridsum.jdbc.bind.Setters;
 import com.gridsum.jdbc.bind.UntypedParameters;
 import com.gridsum.jdbc.bridge.NativeStatement;
 import com.gridsum.jdbc.bridge.Parameter;
+import com.gridsum.jdbc.bridge.ParameterRows;
 import com.gridsum.jdbc.result.Column;
 import com.gridsum.jdbc.result.ColumnsMetaData;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * A statement with parameters. The forms of execute that take SQL run that SQL, as they do in
@@ -23,7 +22,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
   private final String sql;
   private final UntypedParameters parameters;
   private final Parameter[] values;
-  private final List<Parameter[]> rows = new ArrayList<>();
+  private final ParameterRows rows = new ParameterRows();
 
   HivePreparedStatement(HiveConnection connection, String sql, int resultSetType)
       throws SQLException {
@@ -68,7 +67,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
   @Override
   public void addBatch() throws SQLException {
     checkOpen();
-    rows.add(values.clone());
+    rows.add(values);
   }
 
   @Override

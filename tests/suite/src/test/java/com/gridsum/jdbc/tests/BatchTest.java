@@ -13,6 +13,7 @@ import com.gridsum.jdbc.fixtures.HiveServer;
 import com.gridsum.jdbc.fixtures.Proxy;
 import com.gridsum.jdbc.fixtures.ScriptedServer;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -23,13 +24,19 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Batches on a real Hive. */
 class BatchTest {
@@ -63,15 +70,18 @@ class BatchTest {
     return values;
   }
 
-  @Test
-  void seededRowsWithNullsAreStoredExactlyByOneStatement() throws SQLException {
+  /** The larger batch is sent as one string, which Hive takes apart. */
+  @ParameterizedTest
+  @ValueSource(ints = {150, 20_000})
+  void seededRowsWithNullsAreStoredExactlyByOneStatement(int count) throws SQLException {
+    statement.execute("drop table if exists seeded");
     statement.execute(
         "create temporary table seeded (id int, s string, b binary, n bigint, d double, m decimal(38,4), day date, at_time timestamp) stored as orc");
     BoundValues values = new BoundValues(2, 1);
     List<List<Object>> rows = new ArrayList<>();
     PreparedStatement insert =
         connection.prepareStatement("insert into seeded values (" + BoundValues.markers(8) + ")");
-    for (int id = 0; id < 200; id++) {
+    for (int id = 0; id < count; id++) {
       List<Object> row =
           Arrays.asList(
               id,
@@ -89,7 +99,7 @@ class BatchTest {
     }
     proxy.resetRecord();
     assertArrayEquals(
-        Collections.nCopies(200, 1).stream().mapToInt(n -> n).toArray(), insert.executeBatch());
+        Collections.nCopies(count, 1).stream().mapToInt(n -> n).toArray(), insert.executeBatch());
     assertEquals(1, statementsSent());
     assertEquals(0, insert.executeBatch().length);
     ResultSet stored = statement.executeQuery("select * from seeded");
@@ -98,6 +108,128 @@ class BatchTest {
       BoundValues.assertRow(row, stored);
     }
     assertFalse(stored.next());
+  }
+
+  /** Inserts in batches of {@code size}, and gives the number of inserts that the server got. */
+  private static int insert(String sql, List<List<Object>> rows, int size) throws SQLException {
+    proxy.resetRecord();
+    try (PreparedStatement insert = connection.prepareStatement(sql)) {
+      for (int at = 1; at <= rows.size(); at++) {
+        BoundValues.bind(insert, rows.get(at - 1));
+        insert.addBatch();
+        if (at % size == 0 || at == rows.size()) {
+          insert.executeBatch();
+        }
+      }
+    }
+    return proxy.statements("insert");
+  }
+
+  private static List<List<Object>> stored(String table) throws SQLException {
+    List<List<Object>> all = new ArrayList<>();
+    ResultSet rows = statement.executeQuery("select * from " + table);
+    while (rows.next()) {
+      List<Object> row = new ArrayList<>();
+      for (int at = 1; at <= rows.getMetaData().getColumnCount(); at++) {
+        row.add(rows.getObject(at));
+      }
+      all.add(row);
+    }
+    return all;
+  }
+
+  @Test
+  void aLargeBatchConvertsEachValueAsASmallOneDoes() throws SQLException {
+    BoundValues values = new BoundValues(6, 1);
+    List<Double> doubles =
+        BoundValues.AWKWARD.stream()
+            .filter(Double.class::isInstance)
+            .map(Double.class::cast)
+            .toList();
+    List<String> numerals = List.of("7", " 7 ", "1.5", "1e3", "x", "", "true", "2020-01-02", "300");
+    Map<IntFunction<Object>, String> targets = new LinkedHashMap<>();
+    targets.put(id -> values.integer(), "string int tinyint float double decimal(9,2) boolean");
+    targets.put(id -> id % 100, "string bigint varchar(1) decimal(3,2)");
+    targets.put(
+        id -> id < doubles.size() ? doubles.get(id) : values.integer() / 1e5,
+        "string bigint float double decimal(20,3)");
+    targets.put(id -> id / 7f, "string float double");
+    targets.put(id -> values.decimal(40, 3), "string int double");
+    targets.put(id -> id % 3 == 0, "string boolean");
+    targets.put(id -> numerals.get(id % numerals.size()), "int double decimal(5,1) date char(2)");
+    targets.put(id -> values.text(), "varchar(3) char(5)");
+    targets.put(id -> values.timestamp(), "string timestamp");
+    targets.put(id -> null, "int");
+    List<String> columns = new ArrayList<>();
+    List<IntFunction<Object>> makers = new ArrayList<>();
+    targets.forEach(
+        (maker, types) ->
+            Stream.of(types.split(" "))
+                .forEach(
+                    type -> {
+                      columns.add("c" + columns.size() + " " + type);
+                      makers.add(maker);
+                    }));
+    List<List<Object>> rows =
+        IntStream.range(0, 300)
+            .mapToObj(
+                id -> makers.stream().map(maker -> id % 50 == 49 ? null : maker.apply(id)).toList())
+            .toList();
+    String into = "insert into %s values (" + BoundValues.markers(columns.size()) + ")";
+    for (String table : List.of("by_values", "packed")) {
+      statement.execute(
+          "create temporary table %s (%s) stored as orc"
+              .formatted(table, String.join(", ", columns)));
+    }
+    assertEquals(2, insert(into.formatted("by_values"), rows, 150));
+    assertEquals(1, insert(into.formatted("packed"), rows, 300));
+    List<List<Object>> expected = stored("by_values");
+    List<List<Object>> found = stored("packed");
+    assertEquals(300, found.size());
+    for (int at = 0; at < found.size(); at++) {
+      assertEquals(expected.get(at), found.get(at), "row " + at);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 10_000})
+  void decimalsOfMixedScalesGoTogetherAndAreRoundedByTheirColumn(int count) throws SQLException {
+    String table = "scales_" + count;
+    statement.execute(
+        "create table %s (a decimal(12,2), b decimal(30,6)) partitioned by (p int) stored as orc"
+            .formatted(table));
+    BoundValues values = new BoundValues(7, 1);
+    List<List<Object>> rows = new ArrayList<>();
+    List<List<Object>> expected = new ArrayList<>();
+    for (int id = 0; id < count; id++) {
+      BigDecimal a = values.decimal(36, id % 5);
+      BigDecimal b = id % 7 == 0 ? null : values.decimal(70, id % 9);
+      rows.add(Arrays.asList(b, a));
+      BigDecimal rounded = a.setScale(2, RoundingMode.HALF_UP);
+      expected.add(
+          Arrays.asList(
+              rounded.precision() > 12 ? null : rounded,
+              b == null ? null : b.setScale(6, RoundingMode.HALF_UP),
+              1));
+    }
+    assertEquals(
+        1, insert("insert into " + table + " partition (p=1) (b, a) values (?, ?)", rows, count));
+    assertEquals(expected, stored(table));
+    statement.execute("drop table " + table);
+  }
+
+  @Test
+  void functionsOfStringsAndAlternatingPartitionsAreMerged() throws SQLException {
+    statement.execute("create table alternating (s string) partitioned by (p string)");
+    List<List<Object>> rows =
+        IntStream.range(0, 12)
+            .mapToObj(id -> Arrays.<Object>asList("p" + id % 2, id == 4 ? null : "s" + id))
+            .toList();
+    assertEquals(2, insert("insert into alternating partition (p=?) values (upper(?))", rows, 12));
+    assertEquals(
+        Arrays.asList("S0", "S2", null, "S6", "S8", "S10"),
+        Checks.column(connection, "select s from alternating where p = 'p0'"));
+    statement.execute("drop table alternating");
   }
 
   @Test

@@ -232,6 +232,24 @@ class EveryServerTest {
     }
 
     @Test
+    void maxRowsReachesTheServerOnlyWithAPlainQuery() throws SQLException {
+      try (Statement limited = connection.createStatement()) {
+        limited.setMaxRows(3);
+        proxy.resetRecord();
+        assertEquals(
+            List.of("6", "7", "8"),
+            column(limited.executeQuery("select n from counted where n > 5 limit 900 -- x")));
+        assertEquals(1, proxy.statements("select n from counted where n > 5 limit 3"));
+        assertEquals(
+            List.of("1", "2", "3"), column(limited.executeQuery("select n from counted -- x")));
+        assertEquals(
+            List.of("50000", "49999", "49998"),
+            column(limited.executeQuery("select n from counted order by n desc limit 9")));
+        assertEquals(1, proxy.statements("select n from counted order by n desc limit 9"));
+      }
+    }
+
+    @Test
     void boundValuesComeBackExactly() throws SQLException {
       BoundValues.assertSelectedExactly(connection, values(3), 15);
       List<Object> awkward = new ArrayList<>(BoundValues.AWKWARD);
@@ -266,7 +284,7 @@ class EveryServerTest {
       PreparedStatement insert =
           connection.prepareStatement(
               "insert into table typed values (" + BoundValues.markers(9) + ")");
-      for (int id = 0; id < 60; id++) {
+      for (int id = 0; id < 260; id++) {
         LocalDate day = values.date();
         List<Object> row =
             Arrays.asList(
@@ -277,7 +295,7 @@ class EveryServerTest {
                 values.floating(),
                 values.decimal(100, 4),
                 day,
-                values.timestamp().withYear(1971 + id),
+                values.timestamp().withYear(1971 + id % 60),
                 id % 2 == 0);
         row.set(1 + id % 8, id == 0 ? row.get(1) : null);
         rows.add(row);

@@ -1,9 +1,9 @@
-//! Asks a server how a table is partitioned, so that a merged insert stays inside its limits.
+//! Asks a server about a table, so that a merged insert stays inside its limits and stores the same.
 
 use super::context::ExecutionContext;
 use super::execute::query_texts;
 use crate::error::{ErrorKind, Result};
-use crate::sql::{Dialect, Partitioning, Target};
+use crate::sql::{Description, Destination, Dialect, ParsedSql, Target};
 
 /// Each setting that limits one statement's partitions, with its default.
 const HIVE_LIMITS: &[(&str, usize)] = &[
@@ -11,17 +11,21 @@ const HIVE_LIMITS: &[(&str, usize)] = &[
     ("hive.exec.max.dynamic.partitions", 1000),
 ];
 
-/// For merging inserts that have at most this many rows in all.
-pub(super) async fn partitioning(
+/// For merging the inserts of `run`.
+pub(super) async fn destination(
     context: &ExecutionContext,
     target: &Target<'_>,
-    rows: usize,
-) -> Result<Partitioning> {
+    run: &[ParsedSql],
+) -> Result<Destination> {
     let limits = match context.sessions().dialect()? {
-        _ if target.names_its_partition() => return Ok(Partitioning::NONE),
         Dialect::Hive => HIVE_LIMITS,
         Dialect::Spark => &HIVE_LIMITS[1..],
-        _ => return Ok(Partitioning::NONE),
+        _ => return Ok(Destination::ANY),
+    };
+    let limits = if target.names_its_partition() {
+        &[]
+    } else {
+        limits
     };
     let mut limit = usize::MAX;
     for &(key, default) in limits {
@@ -38,12 +42,17 @@ pub(super) async fn partitioning(
                 .unwrap_or(default),
         );
     }
-    if rows <= limit {
-        return Ok(Partitioning::NONE);
+    // Each row has a parenthesis.
+    let most_rows: usize = run
+        .iter()
+        .map(|entry| entry.text.matches('(').count())
+        .sum();
+    let has_decimals = run.iter().any(|entry| entry.text.contains("' AS DECIMAL("));
+    if most_rows <= limit && !has_decimals {
+        return Ok(Destination::ANY);
     }
     let described = ask(context, &format!("DESCRIBE {}", target.table)).await?;
-    let columns = described.as_deref().map(partition_columns);
-    Ok(target.partitioning(columns.as_deref(), limit))
+    Ok(target.destination(described.as_deref().map(Description::read).as_ref(), limit))
 }
 
 /// `None` if the server refuses the statement.
@@ -52,15 +61,4 @@ async fn ask(context: &ExecutionContext, sql: &str) -> Result<Option<Vec<Vec<Str
         Err(error) if error.kind == ErrorKind::Server => Ok(None),
         rows => rows.map(Some),
     }
-}
-
-/// From the first column of `DESCRIBE`, where they stand again under a heading.
-fn partition_columns(rows: &[Vec<String>]) -> Vec<String> {
-    let names = rows.iter().filter_map(|row| Some(row.first()?.trim()));
-    names
-        .skip_while(|name| *name != "# Partition Information")
-        .skip_while(|name| name.is_empty() || name.starts_with('#'))
-        .take_while(|name| !name.is_empty() && !name.starts_with('#'))
-        .map(str::to_owned)
-        .collect()
 }
