@@ -63,6 +63,21 @@
     </dependency>
     <dependency>
       <groupId>org.apache.knox</groupId>
+      <artifactId>gateway-provider-rewrite-func-service-registry</artifactId>
+      <version>${knox.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jetbrains.pty4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.minidev</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.knox</groupId>
       <artifactId>gateway-provider-security-shiro</artifactId>
       <version>${knox.version}</version>
       <exclusions>

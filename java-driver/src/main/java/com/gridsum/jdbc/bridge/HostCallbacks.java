@@ -65,7 +65,8 @@ final class HostCallbacks {
                     keys.privateKey(in.readText()), in.readText(), in.readText(), in.readBytes()))
             .units();
       case "storedPassword":
-        return out.writeText(Store.jceks(in.readText(), in.readText()).secret(in.readText())).units();
+        return out.writeText(Store.jceks(in.readText(), in.readText()).secret(in.readText()))
+            .units();
       case "socksProxies":
         return socksProxies(SocksSettings.select(in.readText(), in.readInt()), out).units();
       case "socksCredentials":

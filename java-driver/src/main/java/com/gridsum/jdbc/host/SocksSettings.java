@@ -48,7 +48,12 @@ public final class SocksSettings {
   public static PasswordAuthentication credentials(String host, int port) {
     PasswordAuthentication given =
         Authenticator.requestPasswordAuthentication(
-            host, new InetSocketAddress(host, port).getAddress(), port, "SOCKS5", "SOCKS authentication", null);
+            host,
+            new InetSocketAddress(host, port).getAddress(),
+            port,
+            "SOCKS5",
+            "SOCKS authentication",
+            null);
     if (given != null) {
       return given;
     }

@@ -51,7 +51,10 @@ class KnoxTest {
   @BeforeAll
   static void start() throws Exception {
     behind = new Gateway(Hives.bare().httpPort());
-    knox = KnoxServer.start(Hives.directory(), "http://%s:%d/%s".formatted(Loopback.HOST, behind.port(), Gateway.PATH));
+    knox =
+        KnoxServer.start(
+            Hives.directory(),
+            "http://%s:%d/%s".formatted(Loopback.HOST, behind.port(), Gateway.PATH));
     keys = ";transportMode=http;httpPath=" + Gateway.PATH + Hives.tls();
     url = urlOf(knox.port()) + keys + Hives.ALICE;
   }
@@ -110,7 +113,9 @@ class KnoxTest {
   void aWrongPasswordIsTriedOnce() throws Exception {
     int before = Hives.directory().binds();
     assertRefused(
-        REFUSED, "check the user and password", urlOf(knox.port()) + keys + ";user=alice;password=wrong;retries=3");
+        REFUSED,
+        "check the user and password",
+        urlOf(knox.port()) + keys + ";user=alice;password=wrong;retries=3");
     assertEquals(before + 1, Hives.directory().binds());
     assertEquals(List.of(), requests());
   }

@@ -67,12 +67,16 @@ class ProxiesTest {
   /** Only for the name localhost, since the fixtures in this JVM connect by address. */
   private static void selectSocksAt(int... ports) {
     List<Proxy> proxies =
-        IntStream.of(ports).mapToObj(port -> new Proxy(Proxy.Type.SOCKS, Loopback.address(port))).toList();
+        IntStream.of(ports)
+            .mapToObj(port -> new Proxy(Proxy.Type.SOCKS, Loopback.address(port)))
+            .toList();
     ProxySelector.setDefault(
         new ProxySelector() {
           @Override
           public List<Proxy> select(URI uri) {
-            return uri.toString().startsWith("socket://localhost:") ? proxies : List.of(Proxy.NO_PROXY);
+            return uri.toString().startsWith("socket://localhost:")
+                ? proxies
+                : List.of(Proxy.NO_PROXY);
           }
 
           @Override
@@ -121,7 +125,10 @@ class ProxiesTest {
   private static Set<String> targetsOf(ChildJvm jvm, String flags) throws Exception {
     try (SocksServer socks = new SocksServer(null)) {
       String output =
-          through(socks, jvm).flags(flags.split(" ", -1)).run(plainUrl(false), plainUrl(true)).output();
+          through(socks, jvm)
+              .flags(flags.split(" ", -1))
+              .run(plainUrl(false), plainUrl(true))
+              .output();
       assertEquals(2, output.lines().filter("alice"::equals).count(), output);
       return Set.copyOf(socks.targets());
     }
@@ -135,12 +142,15 @@ class ProxiesTest {
       String output =
           through(socks, AuthenticationChecks.child())
               .flags("-Djava.net.socks.username=pat", "-Djava.net.socks.password=" + PROXY_PASSWORD)
-              .run(plainUrl(false).replace(Loopback.HOST, host), plainUrl(true).replace(Loopback.HOST, host))
+              .run(
+                  plainUrl(false).replace(Loopback.HOST, host),
+                  plainUrl(true).replace(Loopback.HOST, host))
               .output();
 
       assertEquals(List.of("alice", "alice"), output.lines().toList());
       assertEquals(
-          Set.of("5 " + host + ":" + Hives.bare().port(), "5 " + host + ":" + Hives.bare().httpPort()),
+          Set.of(
+              "5 " + host + ":" + Hives.bare().port(), "5 " + host + ":" + Hives.bare().httpPort()),
           Set.copyOf(socks.targets()));
     }
   }
@@ -190,7 +200,8 @@ class ProxiesTest {
     try (HttpProxyServer proxy = new HttpProxyServer(CREDENTIALS)) {
       String keys = tlsKeys(http) + proxy.urlKeys() + PAT + PROXY_PASSWORD;
       TransportScenario.run(Hives.ldap().server(), port, keys, "alice");
-      assertTrue(proxy.requests().contains("CONNECT localhost:" + port), proxy.requests()::toString);
+      assertTrue(
+          proxy.requests().contains("CONNECT localhost:" + port), proxy.requests()::toString);
     }
   }
 
@@ -202,7 +213,9 @@ class ProxiesTest {
       assertEquals(List.of(), proxy.requests());
 
       assertEquals("alice", userAt(url));
-      assertEquals("POST http://127.0.0.1:" + Hives.bare().httpPort() + "/cliservice", proxy.requests().get(0));
+      assertEquals(
+          "POST http://127.0.0.1:" + Hives.bare().httpPort() + "/cliservice",
+          proxy.requests().get(0));
     }
   }
 

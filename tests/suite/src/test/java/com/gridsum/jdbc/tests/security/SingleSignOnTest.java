@@ -180,7 +180,8 @@ class SingleSignOnTest {
 
     // A cookie of the URL's replaces the one that Hive gave, so each call finds its own stale.
     Background<String> stale =
-        Background.start(() -> userAt(url + ";http.cookie.hive.server2.auth=stale;browserResponseTimeout=5"));
+        Background.start(
+            () -> userAt(url + ";http.cookie.hive.server2.auth=stale;browserResponseTimeout=5"));
     authenticate(2, "alice");
     prompt(3);
     assertSays("did not answer", stale.failure(REFUSED));
@@ -219,7 +220,8 @@ class SingleSignOnTest {
     int port = Integer.parseInt(prompt(1).group(1));
     Loopback.connect(port).close();
     assertThrows(ConnectException.class, () -> new Socket("127.0.0.2", port).close());
-    assertRefused(NOT_CONNECTED, "browserResponsePort", url + ";user=b;browserResponsePort=" + port);
+    assertRefused(
+        NOT_CONNECTED, "browserResponsePort", url + ";user=b;browserResponsePort=" + port);
 
     user.interrupt();
     user.failure();
@@ -240,7 +242,8 @@ class SingleSignOnTest {
 
     DriverManager.setLoginTimeout(1);
     try {
-      Background<Connection> opening = Background.start(() -> DriverManager.getConnection(url + ";socketTimeout=3"));
+      Background<Connection> opening =
+          Background.start(() -> DriverManager.getConnection(url + ";socketTimeout=3"));
       prompt(2);
       Thread.sleep(3500);
       authenticate(2, "alice");
@@ -276,7 +279,8 @@ class SingleSignOnTest {
   void aTokenThatHiveRefusesIsNotQuoted() throws Exception {
     Background<String> user = Background.start(() -> userAt(url));
     String token = Base64.getEncoder().encodeToString("not from this Hive".getBytes(UTF_8));
-    browser.submit(new Form(formFor(1, "alice").action(), Map.of("status", "true", "token", token)));
+    browser.submit(
+        new Form(formFor(1, "alice").action(), Map.of("status", "true", "token", token)));
 
     SQLException failure = user.failure(REFUSED);
     assertSays("refused the token", failure);
@@ -288,7 +292,8 @@ class SingleSignOnTest {
   void noAddressButHttpsIsOpenedOrShown(String address) throws Exception {
     try (Gateway gateway = new Gateway(Loopback.freePort())) {
       gateway.refuse(
-          request -> new Refusal(302, Map.of("Location", address, "X-Hive-Client-Identifier", "id")));
+          request ->
+              new Refusal(302, Map.of("Location", address, "X-Hive-Client-Identifier", "id")));
       String keys = ";transportMode=http;auth=browser;browserDisableSslCheck=true;httpPath=";
       assertRefused(REFUSED, "opens no other", urlOf(gateway.port()) + keys + Gateway.PATH);
     }

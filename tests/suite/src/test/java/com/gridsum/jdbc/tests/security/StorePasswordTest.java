@@ -80,17 +80,22 @@ class StorePasswordTest {
 
     assertEquals("alice", userAt(url + trust + "," + keys));
     assertEquals(Set.of("CN=EC_CLIENT"), front.clients());
-    assertRefused(NOT_CONNECTED, "cannot be read", url + trust + "," + keys + ";trustStorePassword=wrong");
+    assertRefused(
+        NOT_CONNECTED, "cannot be read", url + trust + "," + keys + ";trustStorePassword=wrong");
   }
 
   @Test
   void theFilesOwnPasswordComesFromHadoopsVariable() throws Exception {
     String whole =
-        url + write("own.jceks", "trustStorePassword", "its-own") + ";keyStorePassword=" + Authority.PASSWORD;
+        url
+            + write("own.jceks", "trustStorePassword", "its-own")
+            + ";keyStorePassword="
+            + Authority.PASSWORD;
 
     assertRefused(NOT_CONNECTED, FILE_PASSWORD, whole);
     assertEquals(
-        "alice", AuthenticationChecks.child().variable(FILE_PASSWORD, "its-own").run(whole).output());
+        "alice",
+        AuthenticationChecks.child().variable(FILE_PASSWORD, "its-own").run(whole).output());
   }
 
   @Test
@@ -102,7 +107,8 @@ class StorePasswordTest {
 
   @Test
   void anObjectThatIsNoKeyIsNotDeserialized() throws Exception {
-    try (DataOutputStream file = new DataOutputStream(Files.newOutputStream(folder.resolve("odd")))) {
+    try (DataOutputStream file =
+        new DataOutputStream(Files.newOutputStream(folder.resolve("odd")))) {
       // The magic number, the version, the number of entries, and the tag of a secret key.
       for (int field : new int[] {0xcececece, 2, 1, 3}) {
         file.writeInt(field);

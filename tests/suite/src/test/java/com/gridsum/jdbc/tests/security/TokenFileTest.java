@@ -38,7 +38,8 @@ class TokenFileTest {
   void start(@TempDir Path folder) throws Exception {
     gateway = new Gateway(Hives.bare().httpPort());
     file = folder.resolve("bearer");
-    url = urlOf(gateway.port()) + ";transportMode=http;httpPath=" + Gateway.PATH + ";jwtFile=" + file;
+    url =
+        urlOf(gateway.port()) + ";transportMode=http;httpPath=" + Gateway.PATH + ";jwtFile=" + file;
   }
 
   @AfterEach
@@ -52,7 +53,10 @@ class TokenFileTest {
     try (Connection connection = DriverManager.getConnection(url)) {
       assertEquals(FIRST, userOf(connection));
 
-      Files.move(Files.writeString(file.resolveSibling("next"), RENEWED), file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(
+          Files.writeString(file.resolveSibling("next"), RENEWED),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
       gateway.refuse(
           request -> request.header("Authorization").endsWith(RENEWED) ? null : Refusal.of(401));
       assertUsable(connection);
