@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::host_chooser::{HostChooser, note_failure};
@@ -164,8 +165,21 @@ impl SessionManager {
 
     pub async fn finish_close(&self) {
         let session = self.state.lock().session.clone();
-        if let Some(closing) = session.and_then(|session| session.close()) {
-            let _ = timeout(CLOSE_TIMEOUT, closing).await;
+        if let Some(session) = session {
+            let (sender, on_its_way) = oneshot::channel();
+            let sender = session.may_close_unawaited().then_some(sender);
+            if let Some(mut closing) = session.close_telling(sender) {
+                tokio::select! {
+                    _ = timeout(CLOSE_TIMEOUT, &mut closing) => {}
+                    Ok(()) = on_its_way => {
+                        self.state.lock().session = None;
+                        tokio::spawn(async move {
+                            let _ = timeout(CLOSE_TIMEOUT, closing).await;
+                            session.rpc.disconnect(Error::closed());
+                        });
+                    }
+                }
+            }
         }
         self.abort();
     }

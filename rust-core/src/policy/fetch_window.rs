@@ -17,7 +17,8 @@ const MAX_ROWS: u64 = 10_000;
 const USUAL_ROWS: u64 = 1000;
 /// Without pipelining a fetch costs a round trip, and past [`FAR`] that outweighs the fetch itself.
 const FAR_ROWS: u64 = 2500;
-const FAR: Duration = Duration::from_millis(5);
+/// A round trip above this outweighs the work of a call.
+pub const FAR: Duration = Duration::from_millis(5);
 /// The rows in flight are at most this many times those seen, which bounds a wrong guess of width.
 const GROWTH: u64 = 512;
 const BYTES_IN_FLIGHT: usize = 16 << 20;
@@ -211,6 +212,18 @@ mod tests {
         let mut window = window(FetchOptions::default());
         window.set_max_row_bytes(Some(80));
         assert_eq!(settled(&mut window, 50, 2), [10_000; 3]);
+    }
+
+    #[test]
+    fn while_memory_is_scarce_a_result_earns_its_fetches_by_being_read() {
+        let mut window = window(FetchOptions::default());
+        window.is_memory_scarce = true;
+        let early: u64 = settled(&mut window, 200, 1).iter().sum();
+        assert!(early * 200 < 2 * FRUGAL_BYTES as u64, "{early}");
+        window.answered(1000, 200_000);
+        window.in_flight.clear();
+        window.received = 100_000;
+        assert_eq!(fetches(&mut window), [1000; 6]);
     }
 
     #[test]

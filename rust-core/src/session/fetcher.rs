@@ -102,6 +102,7 @@ impl Fetcher {
         let options = CallOptions {
             held_for: session.server.fetch_hold(),
             budget: Some(self.budget.clone()),
+            on_its_way: None,
         };
         self.in_flight
             .push_back((session.rpc.call_with(&request, options), request));

@@ -6,7 +6,9 @@ use tokio::sync::Notify;
 
 use crate::error::{ErrorKind, Result};
 use crate::settings::{Key, Mechanism};
-use crate::transport::{Context, Endpoint, Route, RpcClient, authenticate, open_rpc, open_socket};
+use crate::transport::{
+    Context, Endpoint, Pending, Route, RpcClient, authenticate_and_call, open_rpc, open_socket,
+};
 use crate::wire::{Map, OpenSession, OpenSessionResp, PROTOCOL};
 
 /// Impala's default port neither answers SASL nor closes.
@@ -59,14 +61,30 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    async fn shake_hands(self) -> Result<Handshake> {
-        let rpc = open_rpc(&self.route).await?;
-        self.open_session(rpc).await
+    fn request(&self) -> OpenSession {
+        open_request(&self.route, self.configuration.clone())
     }
 
-    async fn open_session(self, rpc: RpcClient) -> Result<Handshake> {
+    async fn shake_hands(self) -> Result<Handshake> {
+        let route = &self.route;
+        let (rpc, pending) = if route.config.is_http() || route.config.is_embedded() {
+            let rpc = open_rpc(route).await?;
+            let pending = rpc.call(&self.request());
+            (rpc, pending)
+        } else {
+            let is_known = route.config.mechanism().is_some();
+            authenticate_and_call(route, open_socket(route).await?, &self.request(), is_known)
+                .await?
+        };
+        self.open_session(rpc, pending).await
+    }
+
+    async fn open_session(
+        self,
+        rpc: RpcClient,
+        pending: Pending<OpenSession>,
+    ) -> Result<Handshake> {
         let route = self.route;
-        let pending = rpc.call(&open_request(&route, self.configuration.clone()));
         let reply = route
             .context
             .steps
@@ -88,8 +106,8 @@ async fn probe(sasl: Attempt<'_>, bare: Attempt<'_>) -> Result<Handshake> {
             Err(error) if error.kind != ErrorKind::Unreachable => sasl.shake_hands().await,
             handshake => handshake,
         },
-        Some(_) => race(sasl, bare, KNOWN_SASL_TIMEOUT).await,
-        None => race(sasl, bare, SASL_TIMEOUT).await,
+        Some(_) => race(sasl, bare, true).await,
+        None => race(sasl, bare, false).await,
     };
     match &handshake {
         Ok(handshake) => mechanisms.lock().put(address, handshake.route.mechanism),
@@ -99,8 +117,19 @@ async fn probe(sasl: Attempt<'_>, bare: Attempt<'_>) -> Result<Handshake> {
 }
 
 /// Tries bare Thrift beside SASL once that has failed or stalled. If both fail, SASL's error counts.
-async fn race(sasl: Attempt<'_>, bare: Attempt<'_>, max_wait: Duration) -> Result<Handshake> {
-    let mut authenticating = Box::pin(authenticate(&sasl.route, open_socket(&sasl.route).await?));
+async fn race(sasl: Attempt<'_>, bare: Attempt<'_>, is_known: bool) -> Result<Handshake> {
+    let max_wait = if is_known {
+        KNOWN_SASL_TIMEOUT
+    } else {
+        SASL_TIMEOUT
+    };
+    let (channel, request) = (open_socket(&sasl.route).await?, sasl.request());
+    let mut authenticating = Box::pin(authenticate_and_call(
+        &sasl.route,
+        channel,
+        &request,
+        is_known,
+    ));
     let sasl_failed = Notify::new();
     let mut fallback = Box::pin(async {
         let _ = tokio::time::timeout(max_wait, sasl_failed.notified()).await;
@@ -120,5 +149,6 @@ async fn race(sasl: Attempt<'_>, bare: Attempt<'_>, max_wait: Duration) -> Resul
         },
     };
     drop((authenticating, fallback));
-    sasl.open_session(rpc?).await
+    let (rpc, pending) = rpc?;
+    sasl.open_session(rpc, pending).await
 }

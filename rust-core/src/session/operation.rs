@@ -152,7 +152,7 @@ impl Operation {
         let wants_progress = self.monitor.wants_progress();
         let options = CallOptions {
             held_for: self.session.server.status_hold(self.age(), wants_progress),
-            budget: None,
+            ..CallOptions::default()
         };
         self.session.rpc.call_with(
             &GetOperationStatus {

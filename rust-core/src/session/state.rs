@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
+use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use super::cache::InfoCache;
@@ -13,7 +14,8 @@ use super::permit::Permits;
 use super::server::{Server, is_engine_lost};
 use super::status::{DIED_WITH_SESSION, SESSION_LOST, UNAVAILABLE, check, starts_with_any};
 use crate::error::{Error, ErrorKind, Result};
-use crate::transport::{Route, RpcClient, open_rpc};
+use crate::policy::FAR;
+use crate::transport::{CallOptions, Route, RpcClient, open_rpc};
 use crate::wire::{Call, CloseSession, GetInfo, OperationHandle, Reply, SessionHandle};
 
 /// Dropping it closes it.
@@ -158,6 +160,16 @@ impl Session {
 
     /// The task ends with the server's answer, which cannot change anything.
     pub fn close(&self) -> Option<JoinHandle<()>> {
+        self.close_telling(None)
+    }
+
+    /// Whether a close is worth not waiting for, and the session would end even if it were lost.
+    pub fn may_close_unawaited(&self) -> bool {
+        self.rpc.round_trip() > FAR && !self.server.keeps_sessions_without_link()
+    }
+
+    /// As [`Self::close`]; `on_its_way` is that of [`CallOptions`].
+    pub fn close_telling(&self, on_its_way: Option<oneshot::Sender<()>>) -> Option<JoinHandle<()>> {
         let state = std::mem::replace(&mut *self.state.lock(), SessionState::Closed);
         if matches!(state, SessionState::Forgotten | SessionState::Closed) {
             return None;
@@ -165,7 +177,11 @@ impl Session {
         let request = CloseSession {
             session: self.handle.clone(),
         };
-        let pending = self.rpc.call(&request);
+        let options = CallOptions {
+            on_its_way,
+            ..CallOptions::default()
+        };
+        let pending = self.rpc.call_with(&request, options);
         let (route, runtime) = (self.route.clone(), self.runtime.clone());
         let outlives_link = self.server.keeps_sessions_without_link() || route.config.is_http();
         Some(self.runtime.spawn(async move {

@@ -1,17 +1,18 @@
 //! Opens a route's socket, and authenticates on it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::channel::{Channel, Framing, open_channel};
 use super::http::Http;
 use super::io_task::Transport;
 use super::route::Route;
-use super::rpc_client::RpcClient;
+use super::rpc_client::{Pending, RpcClient};
 use super::sasl;
 use crate::error::{Error, Result};
 use crate::host::spawn_host_call;
 use crate::runtime::in_own_task;
 use crate::settings::Mechanism;
+use crate::wire::{Call, encode_call};
 
 pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
     if route.config.is_embedded() {
@@ -34,7 +35,8 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
         let http = in_own_task(async move { Http::new(&own).map(Box::new) }).await?;
         return Ok(RpcClient::over(Transport::Http(http), route));
     }
-    authenticate(route, open_socket(route).await?).await
+    let transport = authenticate(route, open_socket(route).await?, &[]).await?;
+    Ok(RpcClient::over(transport, route))
 }
 
 pub async fn open_socket(route: &Route) -> Result<Channel> {
@@ -45,18 +47,36 @@ pub async fn open_socket(route: &Route) -> Result<Channel> {
     channel.await
 }
 
-pub async fn authenticate(route: &Route, mut channel: Channel) -> Result<RpcClient> {
+/// With `is_known`, the port surely speaks the route's mechanism, so the call need not wait for it.
+pub async fn authenticate_and_call<C: Call>(
+    route: &Route,
+    channel: Channel,
+    call: &C,
+    is_known: bool,
+) -> Result<(RpcClient, Pending<C>)> {
+    let (bytes, since) = (encode_call(call, 0)?, Instant::now());
+    let frame = [&(bytes.len() as u32).to_be_bytes()[..], &bytes].concat();
+    if is_known && sasl::may_carry(route, &frame) {
+        let transport = authenticate(route, channel, &frame).await?;
+        return Ok(RpcClient::after_call(transport, route, since));
+    }
+    let rpc = RpcClient::over(authenticate(route, channel, &[]).await?, route);
+    let pending = rpc.call(call);
+    Ok((rpc, pending))
+}
+
+async fn authenticate(route: &Route, mut channel: Channel, carried: &[u8]) -> Result<Transport> {
     let framing = match route.mechanism {
         Mechanism::Bare => Framing::None,
         mechanism => {
-            let authenticating = in_time(route, sasl::authenticate(&mut channel, route));
+            let authenticating = in_time(route, sasl::authenticate(&mut channel, route, carried));
             let steps = &route.context.steps;
             let framing = steps.timed("sign-in", mechanism, authenticating).await?;
             route.context.note_answer();
             framing
         }
     };
-    Ok(RpcClient::over(Transport::Stream(channel, framing), route))
+    Ok(Transport::Stream(channel, framing))
 }
 
 async fn in_time<T>(route: &Route, step: impl Future<Output = Result<T>>) -> Result<T> {

@@ -8,12 +8,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::{Bytes, BytesMut};
 use parking_lot::Mutex;
 use reqwest::header::{
-    ACCEPT, AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue, LOCATION,
-    SET_COOKIE, WWW_AUTHENTICATE,
+    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName,
+    HeaderValue, LOCATION, SET_COOKIE, WWW_AUTHENTICATE,
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
 use super::channel::KEEPALIVE;
+use super::compression::LinkSpeed;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{
@@ -37,7 +38,11 @@ const MAX_REASON_BYTES: usize = 300;
 
 /// A client that sends each request once, and only to the host that it names.
 pub fn http_client(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<Client> {
-    built(builder(tls, host, connect_timeout)?.pool_idle_timeout(IDLE_LIMIT))
+    built(
+        builder(tls, host, connect_timeout)?
+            .no_gzip()
+            .pool_idle_timeout(IDLE_LIMIT),
+    )
 }
 
 fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<ClientBuilder> {
@@ -105,6 +110,7 @@ pub struct Http {
     route: Route,
     /// When the socket that the next call will find was last used; `None` if there is none.
     last_used: Mutex<Option<Instant>>,
+    speed: Mutex<LinkSpeed>,
 }
 
 impl Http {
@@ -146,6 +152,7 @@ impl Http {
             // another server. A spare socket would escape the probe.
             client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
             last_used: Mutex::default(),
+            speed: Mutex::default(),
             url: Url::parse(&url)
                 .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
@@ -180,8 +187,11 @@ impl Http {
             });
         }
         self.route.context.note_answer();
+        let started = Instant::now();
         let reply = read_reply(response, self.route.config.reply_limit(), heard).await?;
+        self.speed.lock().note(reply.len(), started.elapsed());
         *self.last_used.lock() = Some(Instant::now());
+        let_socket_return().await;
         Ok(reply)
     }
 
@@ -203,6 +213,8 @@ impl Http {
                 break;
             }
         }
+        drop(response);
+        let_socket_return().await;
         Ok(())
     }
 
@@ -227,6 +239,14 @@ impl Http {
         if with_credentials && !headers.contains_key(AUTHORIZATION) {
             headers.extend([self.credentials().await?]);
         }
+        let encoding = if self.speed.lock().wants_gzip() {
+            "gzip"
+        } else {
+            "identity"
+        };
+        headers
+            .entry(ACCEPT_ENCODING)
+            .or_insert(HeaderValue::from_static(encoding));
         if config.flag(Key::RequestTrack) {
             headers.extend([header(
                 "X-Request-ID",
@@ -392,6 +412,13 @@ fn is_idempotent(call: &[u8]) -> bool {
 }
 
 /// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.
+/// Two of the client's tasks put a socket back in its pool. A call that came first would open another.
+async fn let_socket_return() {
+    tokio::task::yield_now().await;
+    tokio::task::yield_now().await;
+}
+
+/// The limit holds for the reply as it is unpacked.
 async fn read_reply(
     mut response: Response,
     limit: usize,

@@ -41,6 +41,9 @@ pub struct CallOptions {
     /// How long a healthy server may hold this call. It does not count as silence.
     pub held_for: Duration,
     pub budget: Option<ReplyBudget>,
+    /// Is told when the system has the call and no other reply is owed. Then the call arrives even if
+    /// the process ends, since no reply can come before it and reset the socket.
+    pub on_its_way: Option<oneshot::Sender<()>>,
 }
 
 pub struct Outgoing {
@@ -213,7 +216,9 @@ impl IoTask {
             let mut bytes =
                 Vec::with_capacity(batch.iter().map(|c| c.bytes.len() + FRAME_HEADER).sum());
             let mut payloads = Vec::with_capacity(batch.len());
-            for call in batch.drain(..) {
+            let mut on_its_way = None;
+            for mut call in batch.drain(..) {
+                on_its_way = call.due.options.on_its_way.take();
                 payloads.push(call.bytes);
                 self.expect(call.due);
             }
@@ -230,11 +235,14 @@ impl IoTask {
             }
             output.write_all(&bytes).await.map_err(broken)?;
             output.flush().await.map_err(broken)?;
+            if let Some(sender) = on_its_way.filter(|_| self.state.lock().due.len() == 1) {
+                let _ = sender.send(());
+            }
         }
         Err(Error::closed())
     }
 
-    fn expect(&self, mut due: PendingReply) {
+    pub fn expect(&self, mut due: PendingReply) {
         let mut state = self.state.lock();
         due.trip = state.trips + 1;
         if state.due.is_empty() {

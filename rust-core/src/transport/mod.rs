@@ -4,6 +4,7 @@ mod address_cache;
 mod budget;
 mod buffers;
 mod channel;
+mod compression;
 mod connect;
 mod context;
 mod cookies;
@@ -25,7 +26,7 @@ mod zookeeper;
 
 pub use address_cache::{AddressCache, Published};
 pub use budget::{ReplyBudget, is_memory_scarce};
-pub use connect::{authenticate, open_rpc, open_socket};
+pub use connect::{authenticate_and_call, open_rpc, open_socket};
 pub use context::Context;
 pub use diagnosis::{is_alive, mismatch};
 pub use discovery::{Endpoint, discover};

@@ -41,14 +41,33 @@ pub struct Response<T> {
 
 impl RpcClient {
     pub(super) fn over(transport: Transport, route: &Route) -> Self {
+        Self::prepared(transport, route, |_| ()).0
+    }
+
+    /// For a socket on which a first call went out with the credentials, at `since`.
+    pub(super) fn after_call<C: Call>(
+        transport: Transport,
+        route: &Route,
+        since: Instant,
+    ) -> (Self, Pending<C>) {
+        Self::prepared(transport, route, |rpc| rpc.expect_first(since))
+    }
+
+    /// `prepare` runs before anything is read.
+    fn prepared<T>(
+        transport: Transport,
+        route: &Route,
+        prepare: impl FnOnce(&Self) -> T,
+    ) -> (Self, T) {
         let (queue, calls) = mpsc::unbounded_channel();
-        let io_task = Arc::new(IoTask::new(&route.address, &route.config));
-        tokio::spawn(io_task.clone().run(transport, calls));
-        Self {
+        let rpc = Self {
             queue,
-            io_task,
+            io_task: Arc::new(IoTask::new(&route.address, &route.config)),
             sequence: AtomicI32::new(0),
-        }
+        };
+        let prepared = prepare(&rpc);
+        tokio::spawn(rpc.io_task.clone().run(transport, calls));
+        (rpc, prepared)
     }
 
     pub fn call<C: Call>(&self, call: &C) -> Pending<C> {
@@ -72,6 +91,22 @@ impl RpcClient {
         Pending {
             reply,
             sequence,
+            io_task: self.io_task.clone(),
+            call: PhantomData,
+        }
+    }
+
+    fn expect_first<C: Call>(&self, since: Instant) -> Pending<C> {
+        let (sender, receiver) = oneshot::channel();
+        self.io_task.expect(PendingReply {
+            sender,
+            options: CallOptions::default(),
+            since,
+            trip: 0,
+        });
+        Pending {
+            reply: Ok(receiver),
+            sequence: self.sequence.fetch_add(1, Ordering::Relaxed),
             io_task: self.io_task.clone(),
             call: PhantomData,
         }

@@ -22,8 +22,19 @@ pub const ERROR: u8 = 4;
 const COMPLETE: u8 = 5;
 const MAX_MESSAGE_BYTES: u32 = 1 << 20;
 const MAX_ROUNDS: usize = 16;
+/// With SASL's own bytes, this fits the 1,024 that Thrift's servers read at once.
+const MAX_CARRIED_BYTES: usize = 960;
 
-pub async fn authenticate(channel: &mut Channel, route: &Route) -> Result<Framing> {
+/// Whether `frame` may follow the credentials at once. A server that refuses them must have read it
+/// too, or its close resets the socket, and its reason is lost.
+pub fn may_carry(route: &Route, frame: &[u8]) -> bool {
+    let password = route.config.text(Key::Password).unwrap_or_default();
+    route.mechanism == Mechanism::Plain
+        && route.config.user().len() + password.len() + frame.len() <= MAX_CARRIED_BYTES
+}
+
+/// `carried` is empty, or a frame that it [`may_carry`].
+pub async fn authenticate(channel: &mut Channel, route: &Route, carried: &[u8]) -> Result<Framing> {
     let (host, qop) = (route.context.host.clone(), route.config.protections());
     match route.mechanism {
         Mechanism::Kerberos => {
@@ -51,20 +62,30 @@ pub async fn authenticate(channel: &mut Channel, route: &Route) -> Result<Framin
                 channel,
                 &route.config.user(),
                 password.as_deref().unwrap_or(ANONYMOUS),
+                carried,
             )
             .await
         }
     }
 }
 
-async fn plain(channel: &mut Channel, user: &str, password: &str) -> Result<Framing> {
+async fn plain(
+    channel: &mut Channel,
+    user: &str,
+    password: &str,
+    carried: &[u8],
+) -> Result<Framing> {
     if user.contains('\0') || password.contains('\0') {
         return Err(refused(
             "SASL PLAIN cannot carry a user or password that holds a NUL",
         ));
     }
     let response = message(COMPLETE, format!("\0{user}\0{password}").as_bytes());
-    send(channel, &[message(START, b"PLAIN"), response].concat()).await?;
+    send(
+        channel,
+        &[&message(START, b"PLAIN"), &response, carried].concat(),
+    )
+    .await?;
     match receive(channel).await? {
         (COMPLETE, _) => Ok(Framing::Frames),
         _ => Err(Error::unreachable(

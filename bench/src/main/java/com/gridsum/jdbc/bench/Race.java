@@ -30,7 +30,8 @@ final class Race {
 
   static List<Comparison> run(Workload workload, int size, Target target) throws IOException {
     Race race = new Race(workload, size);
-    try (Proxy proxy = Proxy.to(target.port()).delay(workload.roundTrip);
+    try (Proxy proxy =
+            Proxy.to(target.port()).delay(workload.roundTrip).throttle(workload.bitsPerSecond);
         WorkerProcess apache = new WorkerProcess(Driver.APACHE, workload, target);
         WorkerProcess ours = new WorkerProcess(Driver.OURS, workload, target)) {
       String near = target.url(target.port());

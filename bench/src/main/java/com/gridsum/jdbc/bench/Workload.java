@@ -42,6 +42,7 @@ final class Workload {
   String unit;
   Task task;
   Duration roundTrip = Duration.ZERO;
+  long bitsPerSecond = Long.MAX_VALUE;
   int runs = 5;
   int apacheLimit = Integer.MAX_VALUE;
   List<String> tunings = List.of();
@@ -82,6 +83,11 @@ final class Workload {
 
   Workload far() {
     roundTrip = Duration.ofMillis(20);
+    return this;
+  }
+
+  Workload megabits(int perSecond) {
+    bitsPerSecond = perSecond * 1_000_000L;
     return this;
   }
 

@@ -186,6 +186,10 @@ final class Workloads {
             hiveBulk("tls-bulk", " over TLS", Server.TLS_HIVE),
             hiveOneRow("tls-one-row", " over TLS", Server.TLS_HIVE),
             hiveBulk("http-bulk", " over HTTP", Server.HTTP_HIVE),
+            hiveBulk("http-slow", " over HTTP at 20 Mbit/s", Server.HTTP_HIVE)
+                .task(100_000, "rows", MIXED)
+                .megabits(20)
+                .goal(2.5),
             hiveOneRow("http-one-row", " over HTTP", Server.HTTP_HIVE),
             hiveBulk("kerberos-bulk", " over Kerberos `auth-conf`", Server.KERBEROS_HIVE),
             hiveOneRow("kerberos-one-row", " over Kerberos `auth-conf`", Server.KERBEROS_HIVE));

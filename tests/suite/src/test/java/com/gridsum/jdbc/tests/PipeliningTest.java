@@ -47,6 +47,35 @@ class PipeliningTest {
   }
 
   @Test
+  void aPageOfRowsFromFarAwayTakesTwoRoundTrips() throws SQLException {
+    HiveHandler handler = new HiveHandler().on("select n", Answer.rows(Table.counting(100)));
+    try (ScriptedServer server = ScriptedServer.start(handler);
+        Proxy proxy = Proxy.to(server.port()).delay(Duration.ofMillis(200));
+        Connection connection = connect(proxy.url());
+        Statement statement = connection.createStatement()) {
+      proxy.resetRecord();
+      assertEquals(100, readCounting(statement.executeQuery("select n")));
+      assertEquals(2, proxy.roundTrips(), proxy.calls()::toString);
+    }
+  }
+
+  @Test
+  void theSessionIsAskedForWithThePasswordAndAFarCloseIsNotAwaited() throws Exception {
+    HiveHandler handler = new HiveHandler();
+    try (ScriptedServer server = ScriptedServer.start(handler);
+        Proxy proxy = Proxy.to(server.port()).delay(Duration.ofMillis(200))) {
+      Connection connection = connect(proxy.url());
+      assertEquals(1, proxy.roundTrips());
+      proxy.silence();
+      connection.close();
+      assertEquals(1, proxy.openLinks(), "the link waits for the answer");
+      proxy.resume();
+      eventually("the session is closed", () -> server.calls().contains("CloseSession"));
+      eventually("the link is closed", () -> proxy.openLinks() == 0);
+    }
+  }
+
+  @Test
   void closingAStatementDoesNotWaitForTheServer() throws Exception {
     try (Proxy proxy = Proxy.to(HiveServer.shared().port());
         Connection connection = connect(proxy.url())) {

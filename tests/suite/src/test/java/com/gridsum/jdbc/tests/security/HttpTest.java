@@ -31,12 +31,14 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -241,8 +243,32 @@ class HttpTest {
         Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
       assertEquals(60_000, connection.getNetworkTimeout());
       Thread.sleep(1200);
-      assertUsable(connection);
-      assertEquals(proxy.acceptedLinks(), proxy.openLinks());
+      int before = proxy.acceptedLinks();
+      for (int query = 0; query < 20; query++) {
+        assertUsable(connection);
+      }
+      assertEquals(before, proxy.acceptedLinks());
+    }
+  }
+
+  @Test
+  void hiveGzipsOnASlowLinkOnly() throws Exception {
+    String keys = ";transportMode=http;httpPath=cliservice;fetchSize=200";
+    String sql =
+        "select pos + 1, repeat('x', 1000) from (select posexplode(split(space(2999), ' '))) t";
+    for (long bits : new long[] {Long.MAX_VALUE, 16_000_000}) {
+      try (Proxy proxy = Proxy.to(Hives.bare().httpPort()).throttle(bits);
+          Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
+        // Of the plain replies' 3 MB, a quarter gets through.
+        proxy.cutAfter(Proxy.Direction.TO_CLIENT, 750_000);
+        Callable<Integer> read =
+            () -> Checks.readCounting(connection.createStatement().executeQuery(sql));
+        if (bits < Long.MAX_VALUE) {
+          assertEquals(3000, read.call());
+        } else {
+          assertThrows(SQLException.class, read::call);
+        }
+      }
     }
   }
 
