@@ -8,11 +8,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::{Bytes, BytesMut};
 use parking_lot::Mutex;
 use reqwest::header::{
-    ACCEPT, AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue, LOCATION,
-    SET_COOKIE, WWW_AUTHENTICATE,
+    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName,
+    HeaderValue, LOCATION, SET_COOKIE, WWW_AUTHENTICATE,
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
+use super::compression::LinkSpeed;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{
@@ -38,7 +39,11 @@ const MAX_REASON_BYTES: usize = 300;
 
 /// A client that sends each request once, and only to the host that it names.
 pub fn http_client(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<Client> {
-    built(builder(tls, host, connect_timeout)?.pool_idle_timeout(IDLE_LIMIT))
+    built(
+        builder(tls, host, connect_timeout)?
+            .no_gzip()
+            .pool_idle_timeout(IDLE_LIMIT),
+    )
 }
 
 fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<ClientBuilder> {
@@ -106,6 +111,7 @@ pub struct Http {
     route: Route,
     /// When the socket that the next call will find was last used; `None` if there is none.
     last_used: Mutex<Option<Instant>>,
+    speed: Mutex<LinkSpeed>,
 }
 
 impl Http {
@@ -154,6 +160,7 @@ impl Http {
             // another server. A spare socket would escape the probe.
             client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
             last_used: Mutex::default(),
+            speed: Mutex::default(),
             url: Url::parse(&url)
                 .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
@@ -188,8 +195,11 @@ impl Http {
             });
         }
         self.route.context.note_answer();
+        let started = Instant::now();
         let reply = read_reply(response, self.route.config.reply_limit(), heard).await?;
+        self.speed.lock().note(reply.len(), started.elapsed());
         *self.last_used.lock() = Some(Instant::now());
+        let_socket_return().await;
         Ok(reply)
     }
 
@@ -211,6 +221,8 @@ impl Http {
                 break;
             }
         }
+        drop(response);
+        let_socket_return().await;
         Ok(())
     }
 
@@ -243,6 +255,14 @@ impl Http {
         let config = &self.route.config;
         let mut headers = self.headers.clone();
         headers.extend(credentials);
+        let encoding = if self.speed.lock().wants_gzip() {
+            "gzip"
+        } else {
+            "identity"
+        };
+        headers
+            .entry(ACCEPT_ENCODING)
+            .or_insert(HeaderValue::from_static(encoding));
         if config.flag(Key::RequestTrack) {
             headers.extend([header(
                 "X-Request-ID",
@@ -422,6 +442,13 @@ fn is_idempotent(call: &[u8]) -> bool {
 }
 
 /// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.
+/// Two of the client's tasks put a socket back in its pool. A call that came first would open another.
+async fn let_socket_return() {
+    tokio::task::yield_now().await;
+    tokio::task::yield_now().await;
+}
+
+/// The limit holds for the reply as it is unpacked.
 async fn read_reply(
     mut response: Response,
     limit: usize,
