@@ -6,7 +6,10 @@ import java.sql.SQLNonTransientConnectionException;
 /** Notices when another jar's classes of the same names come ahead of ours. */
 public final class ClassPathCheck {
   private static final String[] SHARED_NAMES = {
-    "org.apache.hive.jdbc.HiveConnection", "org.apache.hive.jdbc.HiveStatement"
+    "org.apache.hive.jdbc.HiveConnection",
+    "org.apache.hive.jdbc.HiveStatement",
+    "org.apache.hive.jdbc.HiveQueryResultSet",
+    "org.apache.hive.jdbc.HiveResultSetMetaData"
   };
 
   private ClassPathCheck() {}

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 
 /** Describes a result's columns. It needs no server, and outlives its result set. */
-public final class ColumnsMetaData implements ResultSetMetaData, SelfWrapper {
+public class ColumnsMetaData implements ResultSetMetaData, SelfWrapper {
   private final Column[] columns;
 
   public ColumnsMetaData(Column[] columns) {

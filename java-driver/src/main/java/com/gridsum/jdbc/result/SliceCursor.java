@@ -337,6 +337,10 @@ abstract class SliceCursor extends ByLabelResultSet {
   @Override
   public final ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
+    return describe(columns);
+  }
+
+  protected ResultSetMetaData describe(Column[] columns) {
     return new ColumnsMetaData(columns);
   }
 

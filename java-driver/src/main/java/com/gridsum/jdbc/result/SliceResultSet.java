@@ -29,7 +29,7 @@ import java.util.Map;
  * A result set over slices of rows. Each getter reads its own type in place, in a method small
  * enough to inline, and leaves other types to classes that load only when they are needed.
  */
-public final class SliceResultSet extends SliceCursor {
+public class SliceResultSet extends SliceCursor {
   private WallClock defaultClock;
 
   /**

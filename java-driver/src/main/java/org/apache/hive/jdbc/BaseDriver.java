@@ -15,7 +15,7 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
 
-/** The one driver behind both class names. The server decides the dialect, never the class. */
+/** The one driver behind every class name. The server decides the dialect, never the class. */
 public abstract class BaseDriver implements Driver {
   private static final String[] PREFIXES = {"jdbc:hive2://", "jdbc:impala://", "jdbc:kyuubi://"};
   private static final AtomicBoolean REGISTERED = new AtomicBoolean();

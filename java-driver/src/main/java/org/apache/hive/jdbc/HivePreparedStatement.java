@@ -6,7 +6,6 @@ import com.gridsum.jdbc.bind.UntypedParameters;
 import com.gridsum.jdbc.bridge.NativeExecution;
 import com.gridsum.jdbc.bridge.Parameter;
 import com.gridsum.jdbc.result.Column;
-import com.gridsum.jdbc.result.ColumnsMetaData;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -103,7 +102,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
     NativeExecution description = connection.core.describe(sql, values, options);
     try {
       Column[] columns = description.outcome().columns;
-      return columns == null ? null : new ColumnsMetaData(columns);
+      return columns == null ? null : new HiveResultSetMetaData(columns);
     } finally {
       description.stopAwaiting();
       description.close();

@@ -112,7 +112,7 @@ public class HiveStatement extends BaseStatement {
       hasOutcome = true;
       if (outcome.columns != null) {
         results =
-            new SliceResultSet(
+            new HiveQueryResultSet(
                 this,
                 started,
                 outcome.columns,

@@ -24,6 +24,11 @@ class LayersTest {
           "com.gridsum.jdbc.base",
           "org.apache.hive.jdbc.logs",
           "org.apache.hive.jdbc",
+          "org.apache.kyuubi.jdbc",
+          "com.cloudera.hive.jdbc",
+          "com.cloudera.hive.jdbc41",
+          "com.cloudera.impala.jdbc",
+          "com.cloudera.impala.jdbc41",
           "com.gridsum.impala",
           "com.gridsum.jdbc.spark",
           "com.gridsum.jdbc.check");

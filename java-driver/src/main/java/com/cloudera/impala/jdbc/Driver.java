@@ -1,0 +1,12 @@
+package com.cloudera.impala.jdbc;
+
+import org.apache.hive.jdbc.BaseDriver;
+
+/** The driver, under the name that programs written for Cloudera's Impala driver load. */
+public class Driver extends BaseDriver {
+  static {
+    register(new Driver());
+  }
+
+  public Driver() {}
+}
