@@ -3,9 +3,10 @@
 use bytes::Bytes;
 
 use crate::batch::{Column, Layout, Slice};
-use crate::policy::{Attempts, Journal, Rules};
-use crate::settings::Settings;
-use crate::sql::{self, Dialect, Statement, Syntax, Value};
+use crate::failover::Journal;
+use crate::impala::{Attempts, Rules};
+use crate::settings::Config;
+use crate::sql::{self, Dialect, ParsedSql, Syntax, Value};
 use crate::wire::{self, Call, Scan, Scanner};
 
 pub fn reply(body: &[u8]) {
@@ -51,20 +52,25 @@ pub fn frames(stream: &[u8]) {
 
 pub fn url(rest: &str) {
     for prefix in ["jdbc:hive2://", "jdbc:impala://"] {
-        if let Ok(settings) = Settings::resolve(&format!("{prefix}{rest}"), &[]) {
-            assert!(settings.shown_url.starts_with(prefix));
+        if let Ok(config) = Config::parse(&format!("{prefix}{rest}"), &[]) {
+            assert!(config.shown_url.starts_with(prefix));
             drop((
-                settings.shown(),
-                settings.logins(),
-                settings.tls(),
-                settings.backups(1),
+                config.shown(),
+                config.logins(),
+                config.tls(),
+                config.backups(1),
             ));
         }
     }
 }
 
 pub fn sql(text: &str) {
-    for dialect in [Dialect::Hive, Dialect::Spark, Dialect::Impala] {
+    for dialect in [
+        Dialect::Hive,
+        Dialect::Spark,
+        Dialect::Impala,
+        Dialect::Postgres,
+    ] {
         let syntax = Syntax {
             values_are_text: dialect == Dialect::Hive,
             ..Syntax::current(dialect)
@@ -84,7 +90,7 @@ pub fn sql(text: &str) {
             sql::Target::of(text, dialect).is_some(),
         ));
         drop((sql::shape(text, dialect), sql::without_rows(text, dialect)));
-        if let Ok(statement) = Statement::parse(text, dialect) {
+        if let Ok(statement) = ParsedSql::parse(text, dialect) {
             Journal::new("d").record(&statement, dialect);
             let groups = sql::merge_inserts(
                 &[statement.clone(), statement],
@@ -104,27 +110,27 @@ pub fn sql(text: &str) {
 }
 
 pub fn complex(text: &[u8]) {
-    use crate::complex::Shape;
+    use gs_decode::complex::Shape;
     crate::temporal::DateTime::parse_with_time_alone(text);
     crate::temporal::year_month(text);
     crate::temporal::day_time(text);
     for kind in [Shape::List, Shape::Map] {
-        drop([true, false].map(|escapes| crate::complex::parse(text, kind, escapes)));
+        drop([true, false].map(|escapes| gs_decode::complex::parse(text, kind, escapes)));
     }
 }
 
 pub fn profile(text: &str) {
-    drop(crate::lookup::query_status(text));
+    drop(crate::impala::query_status(text));
     let rules = Rules {
         texts: vec!["memory".to_owned()],
         multiple: 2,
-        most_bytes: 1 << 30,
-        most_retries: 3,
+        max_bytes: 1 << 30,
+        max_retries: 3,
     };
     assert!(
         Attempts::default()
             .failed(text, 1 << 20, &rules)
-            .is_none_or(|next| next <= rules.most_bytes)
+            .is_none_or(|next| next <= rules.max_bytes)
     );
 }
 

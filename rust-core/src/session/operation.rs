@@ -1,5 +1,6 @@
 //! An operation on the server, from its request to its close.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,73 +8,51 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
-use super::log::WholeLog;
-use super::turn::Turn;
-use super::{QUEUE_PATIENCE, Session, call_aside, verdict};
+use super::permit::SessionPermit;
+use super::state::{QUEUE_TIMEOUT, Session, call_on_new_socket};
+use super::status;
 use crate::error::{Error, Result};
 use crate::transport::{CallOptions, Pending};
-use crate::wire::{Call, CancelOperation, GetOperationStatus, OperationHandle, Started};
+use crate::wire::{
+    Call, CancelOperation, ExecuteStatement, GetLog, GetOperationStatus, OperationHandle,
+    OperationResp,
+};
+
+/// Impala sends the whole text each time, and none after the close.
+#[derive(Default)]
+pub struct WholeLog {
+    pub(super) before_close: Option<Pending<GetLog>>,
+    pub(super) lines: Vec<String>,
+    pub(super) given: HashSet<String>,
+}
 
 /// Dropping it closes it.
 pub struct Operation {
     pub session: Arc<Session>,
     pub handle: OperationHandle,
     pub warnings: Vec<String>,
+    /// One that arose while it was followed.
+    pub late_warning: Mutex<Option<String>>,
     pub(super) whole_log: Mutex<WholeLog>,
     requested: Instant,
     /// Whether the server may still be working on it.
     running: AtomicBool,
     closed: AtomicBool,
     /// Held until the operation is followed or closed.
-    turn: Mutex<Option<Turn>>,
+    permit: Mutex<Option<SessionPermit>>,
 }
 
 /// A request whose handle has not come yet. Hive gives none while it compiles, so there is nothing
 /// to cancel; if this is dropped, a task cancels and closes the handle when it comes, and the
 /// next request queues behind that.
-struct Awaited<C: Call<Reply = Started> + 'static> {
+struct Awaited<C: Call<Reply = OperationResp> + 'static> {
     session: Arc<Session>,
-    waiting: Option<(Pending<C>, Turn)>,
+    waiting: Option<(Pending<C>, SessionPermit)>,
 }
 
-impl Session {
-    pub async fn begin<C>(self: &Arc<Self>, request: &C) -> Result<Arc<Operation>>
-    where
-        C: Call<Reply = Started> + 'static,
-    {
-        self.begin_if(request, || Ok(()), |_| {}).await
-    }
-
-    /// `may_send` has the last word before the request goes out, and `keep` sees the operation
-    /// before any other can begin.
-    pub async fn begin_if<C>(
-        self: &Arc<Self>,
-        request: &C,
-        may_send: impl FnOnce() -> Result<()>,
-        keep: impl FnOnce(&Arc<Operation>),
-    ) -> Result<Arc<Operation>>
-    where
-        C: Call<Reply = Started> + 'static,
-    {
-        let turn = self.turn(may_send).await?;
-        let requested = Instant::now();
-        let mut awaited = Awaited {
-            session: self.clone(),
-            waiting: None,
-        };
-        let (pending, _) = awaited.waiting.insert((self.link.call(request), turn));
-        let answer = pending.answer().await;
-        let turn = awaited.waiting.take().map(|(_, turn)| turn);
-        let operation = Arc::new(Operation::new(self, answer?.reply, requested)?);
-        *operation.turn.lock() = turn;
-        keep(&operation);
-        Ok(operation)
-    }
-}
-
-impl<C: Call<Reply = Started> + 'static> Drop for Awaited<C> {
+impl<C: Call<Reply = OperationResp> + 'static> Drop for Awaited<C> {
     fn drop(&mut self) {
-        let Some((pending, turn)) = self.waiting.take() else {
+        let Some((pending, permit)) = self.waiting.take() else {
             return;
         };
         let session = self.session.clone();
@@ -83,26 +62,75 @@ impl<C: Call<Reply = Started> + 'static> Drop for Awaited<C> {
             {
                 operation.cancel();
             }
-            drop(turn);
+            drop(permit);
         });
     }
 }
 
 impl Operation {
-    fn new(session: &Arc<Session>, started: Started, requested: Instant) -> Result<Self> {
-        let started = session.checked(started)?;
-        Ok(Self {
+    pub async fn start<C>(session: &Arc<Session>, request: &C) -> Result<Arc<Self>>
+    where
+        C: Call<Reply = OperationResp> + 'static,
+    {
+        Self::start_if(session, request, || Ok(()), |_| {}).await
+    }
+
+    /// `may_send` has the last word before the request goes out, and `keep` sees the operation
+    /// before any other can begin.
+    pub async fn start_if<C>(
+        session: &Arc<Session>,
+        request: &C,
+        may_send: impl FnOnce() -> Result<()>,
+        keep: impl FnOnce(&Arc<Self>),
+    ) -> Result<Arc<Self>>
+    where
+        C: Call<Reply = OperationResp> + 'static,
+    {
+        let permit = session.permits.acquire(may_send).await?;
+        let requested = Instant::now();
+        let mut awaited = Awaited {
             session: session.clone(),
-            warnings: verdict::warnings(&started.status),
-            handle: started
-                .operation
-                .ok_or_else(|| Error::malformed("it holds no operation"))?,
+            waiting: None,
+        };
+        let (pending, _) = awaited.waiting.insert((session.rpc.call(request), permit));
+        let response = pending.response().await;
+        let permit = awaited.waiting.take().map(|(_, permit)| permit);
+        let operation = Arc::new(match Self::new(session, response?.reply, requested) {
+            Err(error) if C::METHOD != ExecuteStatement::METHOD => {
+                return Err(session.of_harmless_request(error));
+            }
+            operation => operation?,
+        });
+        *operation.permit.lock() = permit;
+        keep(&operation);
+        Ok(operation)
+    }
+
+    fn new(session: &Arc<Session>, started: OperationResp, requested: Instant) -> Result<Self> {
+        let started = session.checked(started)?;
+        let handle = started.operation;
+        let handle = handle.ok_or_else(|| Error::malformed("it holds no operation"))?;
+        let mut operation = Self::with_handle(session, handle, requested);
+        operation.warnings = status::warnings(&started.status);
+        Ok(operation)
+    }
+
+    pub(super) fn with_handle(
+        session: &Arc<Session>,
+        handle: OperationHandle,
+        requested: Instant,
+    ) -> Self {
+        Self {
+            session: session.clone(),
+            warnings: Vec::new(),
+            handle,
+            late_warning: Mutex::default(),
             whole_log: Mutex::default(),
             requested,
             running: AtomicBool::new(true),
             closed: AtomicBool::new(false),
-            turn: Mutex::default(),
-        })
+            permit: Mutex::default(),
+        }
     }
 
     pub fn age(&self) -> Duration {
@@ -113,15 +141,15 @@ impl Operation {
         let operation = self.handle.clone();
         let options = CallOptions {
             held_for: self.session.server.status_hold(self.age()),
-            ledger: None,
+            budget: None,
         };
         self.session
-            .link
+            .rpc
             .call_with(&GetOperationStatus { operation }, options)
     }
 
-    pub(super) fn end_turn(&self) {
-        *self.turn.lock() = None;
+    pub(super) fn release_permit(&self) {
+        *self.permit.lock() = None;
     }
 
     pub(super) fn mark_ended(&self) {
@@ -148,13 +176,13 @@ impl Operation {
         let request = CancelOperation {
             operation: self.handle.clone(),
         };
-        let pending = self.session.link.call(&request);
+        let pending = self.session.rpc.call(&request);
         self.close();
         let route = self.session.route.clone();
         self.session.runtime.spawn(async move {
             // A link that broke meanwhile may have left the work running, as on Impala.
-            if !matches!(timeout(QUEUE_PATIENCE, pending.reply()).await, Ok(Ok(_))) {
-                call_aside(route, request).await;
+            if !matches!(timeout(QUEUE_TIMEOUT, pending.reply()).await, Ok(Ok(_))) {
+                call_on_new_socket(route, request).await;
             }
         });
     }
@@ -162,8 +190,8 @@ impl Operation {
     /// Does not wait for the server.
     pub fn close(&self) {
         if !self.closed.swap(true, Ordering::Relaxed) {
-            self.session.close_between_turns(self.handle.clone());
-            self.end_turn();
+            self.session.close_operation(self.handle.clone());
+            self.release_permit();
         }
     }
 }

@@ -6,8 +6,8 @@ use super::resolve::checked;
 use super::secrets::is_guarded;
 use super::table::{Key, Setting, Support};
 use super::value::Value;
-use super::{Address, Mechanism, Settings, refusal};
-use crate::error::{Kind, Result};
+use super::{Address, Config, Mechanism};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The keys that are Impala's query options too.
 const OPTIONS: [Key; 2] = [Key::MemLimit, Key::Pool];
@@ -31,7 +31,7 @@ impl Assignment {
             key => key == Key::PredictUrl && on_impala,
         };
         let value = match setting.support {
-            _ if is_fixed => Err(refusal(format!(
+            _ if is_fixed => Err(Error::config(format!(
                 "{} cannot be changed by SET; give it in the URL",
                 setting.name()
             ))),
@@ -39,7 +39,7 @@ impl Assignment {
             Support::SettableOnImpala if on_impala => checked(setting, name, unquoted(typed)),
             _ => return Ok(None),
         };
-        let value = value.map_err(|error| error.into_kind(Kind::BadValue))?;
+        let value = value.map_err(|error| error.into_kind(ErrorKind::BadValue))?;
         Ok(Some(Self {
             key: setting.key,
             value,
@@ -68,8 +68,8 @@ fn unquoted(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-impl Settings {
-    pub fn with(&self, assignment: Assignment) -> Result<Self> {
+impl Config {
+    pub(crate) fn with(&self, assignment: Assignment) -> Result<Self> {
         let mut changed = self.clone();
         match assignment.value {
             Some(value) => changed.set.insert(assignment.key, value),
@@ -82,13 +82,13 @@ impl Settings {
             let checked = changed
                 .check_backups()
                 .and_then(|()| changed.check_backups_may_have_secrets());
-            checked.map_err(|error| error.into_kind(Kind::BadValue))?;
+            checked.map_err(|error| error.into_kind(ErrorKind::BadValue))?;
         }
         Ok(changed)
     }
 
     /// After `UNSET ALL`.
-    pub fn with_options_cleared(&self) -> Self {
+    pub(crate) fn with_options_cleared(&self) -> Self {
         self.with_cleared(&OPTIONS)
     }
 
@@ -100,30 +100,30 @@ impl Settings {
         changed
     }
 
-    pub fn without_set(&self, keys: &[Key]) -> Self {
+    pub(crate) fn without_set(&self, keys: &[Key]) -> Self {
         let mut changed = self.clone();
         changed.set.retain(|key, _| !keys.contains(key));
         changed
     }
 
     /// The value that `SET` gave, as opposed to the URL.
-    pub fn set_text(&self, key: Key) -> Option<String> {
+    pub(crate) fn set_text(&self, key: Key) -> Option<String> {
         self.set.get(&key).cloned().map(Value::into_text)
     }
 
     /// Whether signing in hands the server something with which it could sign in elsewhere.
-    pub fn presents_credentials(&self) -> bool {
-        let signs_in_by_secret = match self.mechanism() {
+    pub(crate) fn presents_credentials(&self) -> bool {
+        let authenticates_by_secret = match self.mechanism() {
             // SASL has the server prove who it is; over HTTP the ticket goes out first.
             Some(Mechanism::Kerberos) => self.is_http(),
             Some(Mechanism::Delegation | Mechanism::Bearer) => true,
             _ => self.is_given(Key::Password),
         };
-        signs_in_by_secret || !self.members.is_empty()
+        authenticates_by_secret || !self.members.is_empty()
     }
 
     /// Whoever types SQL may not know the connection's secrets, so may not choose who gets them.
-    pub fn check_backups_may_have_secrets(&self) -> Result<()> {
+    pub(crate) fn check_backups_may_have_secrets(&self) -> Result<()> {
         let sends_secret =
             self.presents_credentials() || self.confs.iter().chain(&self.vars).any(is_guarded);
         let named = self.named_hosts();
@@ -132,7 +132,7 @@ impl Settings {
             .iter()
             .find(|backup| !named.contains(&backup.host))
         {
-            Some(Address { host, .. }) if sends_secret => Err(refusal(format!(
+            Some(Address { host, .. }) if sends_secret => Err(Error::config(format!(
                 "SET BACK_UP would send this connection's password, ticket or other secret to {host}; \
                  name that host in the URL's BACK_UP, or in set.allowed.hosts in conf.properties"
             ))),
@@ -157,7 +157,7 @@ impl Settings {
     }
 
     /// For a host that only `SET` has named: what `SET` gave, or the defaults.
-    pub fn manager_credentials(&self, host: &str) -> (String, String) {
+    pub(crate) fn manager_credentials(&self, host: &str) -> (String, String) {
         let is_named = self.named_hosts().contains(bare(host));
         let text = |key: Key| match is_named {
             true => self.text(key),

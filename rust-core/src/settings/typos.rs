@@ -1,12 +1,11 @@
 //! What people get wrong when they type a URL.
 
-use super::refusal;
 use super::secrets::is_secret;
 use super::table::{Setting, all_names};
 use super::url::Item;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
-const LONGEST_SUGGESTED_FOR: usize = 64;
+const MAX_SUGGESTED_FOR_BYTES: usize = 64;
 
 /// Refuses a value that swallowed the next key, which stands behind `glue` in place of a `;`.
 pub fn check_separated(item: &Item<'_>, glue: &str) -> Result<()> {
@@ -44,7 +43,7 @@ fn check_swallowed(item: &Item<'_>, glue: &str, counts: fn(&str) -> bool) -> Res
             .or(secret.map(|_| "a secret's key"))
     });
     swallowed.map_or(Ok(()), |name| {
-        Err(refusal(format!(
+        Err(Error::config(format!(
             "The URL lacks a `;` before {name}, which has become part of the value of {}",
             item.key
         )))
@@ -70,7 +69,7 @@ pub fn unknown_key(key: &str, after_secret: bool) -> String {
 
 /// The known key that this one is a slip for, if any is near enough.
 fn nearest_key(key: &str) -> Option<&'static str> {
-    if key.len() > LONGEST_SUGGESTED_FOR {
+    if key.len() > MAX_SUGGESTED_FOR_BYTES {
         return None;
     }
     let lower = key.to_ascii_lowercase();

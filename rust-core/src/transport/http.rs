@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::error::Error as _;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,13 +13,15 @@ use reqwest::header::{
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 
+use super::channel::KEEPALIVE;
 use super::diagnosis::BARE_CALL;
-use super::dial::KEEPALIVE;
-use super::identity::{STALE_TOKEN, kerberos_failure, refused};
-use super::inbox::{not_one_message, over_limit};
-use super::{Route, tls, unreachable};
-use crate::error::{Error, Kind, Result};
-use crate::host::{Host, off_runtime};
+use super::frame_reader::{not_one_message, over_limit};
+use super::identity::{
+    STALE_TOKEN, bearer_token, delegation_token, kerberos_failure, refused, server_principal,
+};
+use super::{Route, tls};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::{Host, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism, Tls};
 use crate::wire::{Scan, Scanner};
 
@@ -29,27 +30,19 @@ const THRIFT: &str = "application/x-thrift";
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 /// No server or balancer closes a socket for having been idle this long.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
-const LONGEST_PROBE_REPLY: usize = 64 << 10;
+const MAX_PROBE_REPLY_BYTES: usize = 64 << 10;
 /// The map of headers panics when it is full, at some 24,000.
-const MOST_HEADERS: usize = 1000;
-const LONGEST_REASON: usize = 300;
+const MAX_HEADERS: usize = 1000;
+const MAX_REASON_BYTES: usize = 300;
 
 /// A client that sends each request once, and only to the host that it names.
-pub fn http_client(
-    tls: Tls,
-    host: &Arc<dyn Host>,
-    connect_timeout: Option<Duration>,
-) -> Result<Client> {
+pub fn http_client(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<Client> {
     built(builder(tls, host, connect_timeout)?.pool_idle_timeout(IDLE_LIMIT))
 }
 
-fn builder(
-    tls: Tls,
-    host: &Arc<dyn Host>,
-    connect_timeout: Option<Duration>,
-) -> Result<ClientBuilder> {
+fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<ClientBuilder> {
     let mut builder = Client::builder()
-        .use_preconfigured_tls(tls::client_config(tls, host)?)
+        .use_preconfigured_tls(tls::client_config(&tls, host)?)
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -69,7 +62,7 @@ fn builder(
 fn built(builder: ClientBuilder) -> Result<Client> {
     builder
         .build()
-        .map_err(|cause| unreachable(http_failure(cause)))
+        .map_err(|cause| Error::unreachable(http_failure(cause)))
 }
 
 /// The innermost cause. It never holds the URL.
@@ -87,16 +80,19 @@ pub fn http_failure(failure: reqwest::Error) -> String {
 }
 
 /// A call that got no reply.
-pub struct Missed {
+pub struct FailedCall {
     pub error: Error,
     /// The session outlives a failed call, unless its server cannot be reached at all.
     pub ends_link: bool,
 }
 
-impl From<Error> for Missed {
+impl From<Error> for FailedCall {
     fn from(error: Error) -> Self {
         Self {
-            ends_link: matches!(error.kind, Kind::NeverRan | Kind::Limit | Kind::Malformed),
+            ends_link: matches!(
+                error.kind,
+                ErrorKind::NotExecuted | ErrorKind::Limit | ErrorKind::Malformed
+            ),
             error,
         }
     }
@@ -113,21 +109,21 @@ pub struct Http {
 
 impl Http {
     pub fn new(route: &Route) -> Result<Self> {
-        let settings = &route.settings;
-        let scheme = if settings.tls().is_some() {
+        let config = &route.config;
+        let scheme = if config.tls().is_some() {
             "https"
         } else {
             "http"
         };
-        let path = settings.text(Key::HttpPath).unwrap_or_default();
+        let path = config.text(Key::HttpPath).unwrap_or_default();
         let url = format!(
             "{scheme}://{}/{}",
             route.address,
             path.trim_start_matches('/')
         );
-        if settings.family(Key::HttpHeader).count() > MOST_HEADERS {
-            let message = format!("There are more than {MOST_HEADERS} http.header keys");
-            return Err(Error::new(Kind::Settings, message));
+        if config.family(Key::HttpHeader).count() > MAX_HEADERS {
+            let message = format!("There are more than {MAX_HEADERS} http.header keys");
+            return Err(Error::new(ErrorKind::Config, message));
         }
         let mut headers = HeaderMap::new();
         let own = [
@@ -136,14 +132,14 @@ impl Http {
             ("X-XSRF-HEADER", "true"),
             ("X-CSRF-TOKEN", "true"),
         ];
-        for (name, value) in own.into_iter().chain(settings.family(Key::HttpHeader)) {
+        for (name, value) in own.into_iter().chain(config.family(Key::HttpHeader)) {
             let (name, value) = header(name, value)?;
             headers.insert(name, value);
         }
         let builder = builder(
-            settings.tls().unwrap_or_default(),
+            config.tls().unwrap_or_default(),
             &route.context.host,
-            settings.connect_timeout(),
+            config.connect_timeout(),
         )?;
         Ok(Self {
             // Impala expires a session that has no socket, and a balancer may pass a new socket to
@@ -151,7 +147,7 @@ impl Http {
             client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
             last_used: Mutex::default(),
             url: Url::parse(&url)
-                .map_err(|cause| unreachable(format!("httpPath is not usable: {cause}")))?,
+                .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?,
             headers,
             route: route.clone(),
         })
@@ -162,7 +158,7 @@ impl Http {
         &self,
         call: Bytes,
         heard: impl FnMut() -> usize,
-    ) -> std::result::Result<Bytes, Missed> {
+    ) -> std::result::Result<Bytes, FailedCall> {
         // A server may close an idle socket just as a call goes out, and nothing tells whether it
         // read the call. So a call that must not be sent twice follows one that does nothing.
         let idle = self.last_used.lock().take().map(|since| since.elapsed());
@@ -171,20 +167,20 @@ impl Http {
             self.probe().await?;
         }
         let response = match self.send(call.clone()).await {
-            Err(error) if error.kind == Kind::Broken && may_repeat && idle.is_some() => {
+            Err(error) if error.kind == ErrorKind::Broken && may_repeat && idle.is_some() => {
                 self.send(call).await
             }
             sent => sent,
         }?;
         if response.status() != StatusCode::OK {
-            return Err(Missed {
+            return Err(FailedCall {
                 // This is how a gateway says that it has lost the server.
                 ends_link: matches!(response.status().as_u16(), 502 | 503),
                 error: self.refusal(response).await,
             });
         }
         self.route.context.note_answer();
-        let reply = read_reply(response, self.route.settings.reply_limit(), heard).await?;
+        let reply = read_reply(response, self.route.config.reply_limit(), heard).await?;
         *self.last_used.lock() = Some(Instant::now());
         Ok(reply)
     }
@@ -192,7 +188,7 @@ impl Http {
     /// Leaves a socket that was used a moment ago, or none.
     async fn probe(&self) -> Result<()> {
         let mut response = match self.send(Bytes::from_static(BARE_CALL)).await {
-            Err(error) if error.kind == Kind::Broken => return Ok(()),
+            Err(error) if error.kind == ErrorKind::Broken => return Ok(()),
             sent => sent?,
         };
         // The call itself would present the refused password again.
@@ -203,7 +199,7 @@ impl Http {
         let mut read = 0;
         while let Ok(Some(chunk)) = response.chunk().await {
             read += chunk.len();
-            if read > LONGEST_PROBE_REPLY {
+            if read > MAX_PROBE_REPLY_BYTES {
                 break;
             }
         }
@@ -211,10 +207,10 @@ impl Http {
     }
 
     async fn send(&self, call: Bytes) -> Result<Response> {
-        let settings = &self.route.settings;
-        let auth_cookie = settings
+        let config = &self.route.config;
+        let auth_cookie = config
             .text(Key::CookieName)
-            .filter(|_| settings.flag(Key::CookieAuth));
+            .filter(|_| config.flag(Key::CookieAuth));
         let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
         let mut response = self.post(call.clone(), held.is_none()).await?;
         // A 401 promises that the call did not run. No other failure does.
@@ -226,12 +222,12 @@ impl Http {
     }
 
     async fn post(&self, call: Bytes, with_credentials: bool) -> Result<Response> {
-        let settings = &self.route.settings;
+        let config = &self.route.config;
         let mut headers = self.headers.clone();
         if with_credentials && !headers.contains_key(AUTHORIZATION) {
             headers.extend([self.credentials().await?]);
         }
-        if settings.flag(Key::RequestTrack) {
+        if config.flag(Key::RequestTrack) {
             headers.extend([header(
                 "X-Request-ID",
                 &format!("HIVE_{:032x}", fastrand::u128(..)),
@@ -239,7 +235,7 @@ impl Http {
         }
         let mut cookies = self.cookies();
         cookies.extend(
-            settings
+            config
                 .family(Key::HttpCookie)
                 .map(|(name, value)| (name.to_owned(), value.to_owned())),
         );
@@ -259,13 +255,13 @@ impl Http {
             .await;
         let response = sent.map_err(|cause| {
             let kind = if cause.is_connect() {
-                Kind::NeverRan
+                ErrorKind::NotExecuted
             } else {
-                Kind::Broken
+                ErrorKind::Broken
             };
             Error::new(kind, http_failure(cause))
         })?;
-        if settings.flag(Key::CookieAuth) {
+        if config.flag(Key::CookieAuth) {
             self.keep_cookies(&response);
         }
         Ok(response)
@@ -277,21 +273,23 @@ impl Http {
             Mechanism::Delegation => {
                 return header(
                     "X-Hive-Delegation-Token",
-                    &route.delegation_token().await?.text,
+                    &delegation_token(route).await?.text,
                 );
             }
-            Mechanism::Bearer => ("Bearer", route.bearer_token()?),
+            Mechanism::Bearer => ("Bearer", bearer_token(route)?),
             Mechanism::Kerberos => {
-                let (principal, logins) = (route.principal().await?, route.settings.logins());
+                let (principal, logins) = (server_principal(route).await?, route.config.logins());
                 let (host, name) = (route.context.host.clone(), principal.to_string());
-                let token = off_runtime(move || host.spnego_token(&logins, &name)).await;
+                let token =
+                    spawn_host_call(move || host.authenticator()?.spnego_token(&logins, &name))
+                        .await;
                 (
                     "Negotiate",
                     BASE64_STANDARD.encode(token.map_err(|why| kerberos_failure(why, &principal))?),
                 )
             }
             Mechanism::Bare | Mechanism::Plain => {
-                let (user, password) = (route.settings.user(), route.settings.text(Key::Password));
+                let (user, password) = (route.config.user(), route.config.text(Key::Password));
                 if user.contains(':') {
                     return Err(refused("HTTP Basic cannot carry a user that holds `:`"));
                 }
@@ -304,7 +302,7 @@ impl Http {
                 )
             }
         };
-        route.context.presented.note(&credential);
+        route.context.sent_credentials.note(&credential);
         header(AUTHORIZATION.as_str(), &format!("{scheme} {credential}"))
     }
 
@@ -318,14 +316,13 @@ impl Http {
             self.route.cookies.store(line, &self.url);
             let cookies = self.cookies().into_iter();
             let secret = cookies.filter(|(name, _)| self.is_auth_cookie(name));
-            secret.for_each(|(_, value)| self.route.context.presented.note(&value));
+            secret.for_each(|(_, value)| self.route.context.sent_credentials.note(&value));
         }
     }
 
     /// A balancer's cookie is no secret, and may hold the name of a host.
     fn is_auth_cookie(&self, name: &str) -> bool {
-        name.ends_with(".auth")
-            || self.route.settings.text(Key::CookieName).as_deref() == Some(name)
+        name.ends_with(".auth") || self.route.config.text(Key::CookieName).as_deref() == Some(name)
     }
 
     async fn refusal(&self, mut response: Response) -> Error {
@@ -338,9 +335,13 @@ impl Http {
             (401, _) => {
                 let body = response.chunk().await.ok().flatten().unwrap_or_default();
                 // Blanked before it is cut, since a cut could leave too little of a secret to know.
-                let secrets = self.route.context.presented.secrets(&self.route.settings);
-                let whole = secrets.blanked_text(String::from_utf8_lossy(&body).into_owned());
-                let reason: String = whole.chars().take(LONGEST_REASON).collect();
+                let secrets = self
+                    .route
+                    .context
+                    .sent_credentials
+                    .secrets(&self.route.config);
+                let whole = secrets.redacted_text(String::from_utf8_lossy(&body).into_owned());
+                let reason: String = whole.chars().take(MAX_REASON_BYTES).collect();
                 let remedy = match (self.route.mechanism == Mechanism::Kerberos, wants_kerberos) {
                     _ if self.route.mechanism == Mechanism::Delegation => STALE_TOKEN,
                     (false, true) => "it asks for Kerberos; add principal=<service>/_HOST@<REALM>",
@@ -368,7 +369,7 @@ impl Http {
             _ => String::new(),
         };
         Error::new(
-            Kind::Broken,
+            ErrorKind::Broken,
             format!("the server answered HTTP {status}{remedy}"),
         )
     }
@@ -409,7 +410,7 @@ async fn read_reply(
         if least.max(declared).saturating_add(heard()) > limit {
             return Err(over_limit(limit));
         }
-        let broken = |cause| Error::new(Kind::Broken, http_failure(cause));
+        let broken = |cause| Error::new(ErrorKind::Broken, http_failure(cause));
         match (response.chunk().await.map_err(broken)?, scan) {
             (Some(chunk), _) => reply.extend_from_slice(&chunk),
             (None, Scan::Complete(_)) => return Ok(reply.freeze()),
@@ -425,7 +426,7 @@ fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue)> {
         .zip(HeaderValue::from_bytes(value.as_bytes()).ok());
     pair.ok_or_else(|| {
         Error::new(
-            Kind::Settings,
+            ErrorKind::Config,
             format!("The HTTP header {name} holds a character that a header cannot"),
         )
     })

@@ -1,114 +1,38 @@
 //! Sends calls to one server and hands back its replies, in order.
 
+mod address_cache;
+mod budget;
 mod buffers;
+mod channel;
+mod connect;
+mod context;
 mod cookies;
 mod diagnosis;
-mod dial;
 mod discovery;
+mod dns;
+mod frame_reader;
 mod http;
 mod identity;
-mod inbox;
-mod ledger;
-mod link;
-mod names;
-mod presented;
-mod pump;
-mod recall;
+mod io_task;
+mod route;
+mod rpc_client;
 mod sasl;
-mod steps;
+mod sent_credentials;
 mod tls;
 mod token;
+mod trace;
 mod zookeeper;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-pub use dial::Route;
+pub use address_cache::{AddressCache, Published};
+pub use budget::ReplyBudget;
+pub use connect::{authenticate, open_rpc, open_socket};
+pub use context::Context;
+pub use diagnosis::{is_alive, mismatch};
 pub use discovery::{Endpoint, discover};
-pub use http::{http_client, http_failure};
-pub use ledger::Ledger;
-pub use link::{Answer, CallOptions, Link, Pending};
-pub use recall::{ByAddress, by_address};
-pub use steps::{Step, Steps};
-use tokio::io::{AsyncRead, AsyncWrite, BufReader};
-
-use crate::error::{Error, Kind};
-use crate::host::{EmbeddedServer, Host, SaslClient};
-
-/// What all links of one connection share.
-#[derive(Clone)]
-pub struct Context {
-    pub host: Arc<dyn Host>,
-    pub steps: Steps,
-    pub presented: presented::Presented,
-    answered: Arc<AtomicBool>,
-}
-
-impl Context {
-    pub fn new(host: Arc<dyn Host>) -> Self {
-        Self {
-            host,
-            steps: Steps::default(),
-            presented: Default::default(),
-            answered: Default::default(),
-        }
-    }
-
-    /// For an attempt at a server that has not answered yet.
-    pub fn for_attempt(&self) -> Self {
-        Self {
-            answered: Default::default(),
-            ..self.clone()
-        }
-    }
-
-    /// Whether the server has accepted the sign-in.
-    pub fn has_answered(&self) -> bool {
-        self.answered.load(Ordering::Relaxed)
-    }
-
-    fn note_answer(&self) {
-        self.answered.store(true, Ordering::Relaxed);
-    }
-}
-
-/// A byte stream, in the clear or inside TLS.
-struct Channel {
-    input: BufReader<Box<dyn AsyncRead + Send + Unpin>>,
-    output: Box<dyn AsyncWrite + Send + Unpin>,
-}
-
-#[derive(Clone)]
-enum Framing {
-    None,
-    Frames,
-    /// Each frame is signed or encrypted.
-    Wrapped(Arc<dyn SaslClient>),
-}
-
-/// What carries a link's calls.
-enum Carrier {
-    Stream(Channel, Framing),
-    /// These two take one call at a time.
-    Http(Box<http::Http>),
-    Embedded(Arc<dyn EmbeddedServer>),
-}
-
-fn unreachable(why: impl std::fmt::Display) -> Error {
-    Error::new(Kind::Unreachable, why.to_string())
-}
-
-/// The replies in `stream`, if it is SASL frames, up to the first fault.
 #[cfg(any(test, feature = "fuzzing"))]
-pub fn replies_in(stream: &[u8], limit: usize) -> Vec<bytes::Bytes> {
-    use std::task::{Context, Poll, Waker};
-
-    let mut inbox = inbox::Inbox::new(stream, Framing::Frames, limit);
-    // Reading from memory never waits.
-    let next =
-        || match std::pin::pin!(inbox.next(|| 0)).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(reply) => reply.ok(),
-            Poll::Pending => None,
-        };
-    std::iter::from_fn(next).collect()
-}
+pub use frame_reader::replies_in;
+pub use http::{http_client, http_failure};
+pub use io_task::CallOptions;
+pub use route::Route;
+pub use rpc_client::{Pending, Response, RpcClient};
+pub use trace::ConnectStep;

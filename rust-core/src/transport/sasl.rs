@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::identity::{STALE_TOKEN, failure, kerberos_failure, refused};
-use super::{Channel, Framing, Route, tls, unreachable};
+use super::channel::Channel;
+use super::channel::Framing;
+use super::identity::{
+    STALE_TOKEN, delegation_token, failure, kerberos_failure, refused, server_principal,
+};
+use super::{Route, tls};
 use crate::error::{Error, Result};
-use crate::host::{SaslClient, off_runtime};
+use crate::host::{HostError, SaslClient, spawn_host_call};
 use crate::settings::{ANONYMOUS, Key, Mechanism};
 
 pub const START: u8 = 1;
@@ -16,31 +20,36 @@ pub const OK: u8 = 2;
 pub const BAD: u8 = 3;
 pub const ERROR: u8 = 4;
 const COMPLETE: u8 = 5;
-const LONGEST_MESSAGE: u32 = 1 << 20;
-const MOST_ROUNDS: usize = 16;
+const MAX_MESSAGE_BYTES: u32 = 1 << 20;
+const MAX_ROUNDS: usize = 16;
 
-pub async fn sign_in(channel: &mut Channel, route: &Route) -> Result<Framing> {
-    let (host, qop) = (route.context.host.clone(), route.settings.protections());
+pub async fn authenticate(channel: &mut Channel, route: &Route) -> Result<Framing> {
+    let (host, qop) = (route.context.host.clone(), route.config.protections());
     match route.mechanism {
         Mechanism::Kerberos => {
-            let (principal, logins) = (route.principal().await?, route.settings.logins());
+            let (principal, logins) = (server_principal(route).await?, route.config.logins());
             let server = principal.clone();
-            let client =
-                off_runtime(move || host.kerberos(&logins, &server.service, &server.host, &qop));
+            let client = spawn_host_call(move || {
+                host.authenticator()?
+                    .kerberos(&logins, &server.service, &server.host, &qop)
+            });
             let failed = |why| kerberos_failure(why, &principal);
             negotiate(channel, "GSSAPI", client.await.map_err(failed)?, failed).await
         }
         Mechanism::Delegation => {
-            let token = route.delegation_token().await?;
-            let client = off_runtime(move || host.digest(&token.user, &token.password, &qop));
+            let token = delegation_token(route).await?;
+            let client = spawn_host_call(move || {
+                host.authenticator()?
+                    .digest(&token.user, &token.password, &qop)
+            });
             let failed = |why| failure("sign-in with a delegation token", why);
             negotiate(channel, "DIGEST-MD5", client.await.map_err(failed)?, failed).await
         }
         _ => {
-            let password = route.settings.text(Key::Password);
+            let password = route.config.text(Key::Password);
             plain(
                 channel,
-                &route.settings.user(),
+                &route.config.user(),
                 password.as_deref().unwrap_or(ANONYMOUS),
             )
             .await
@@ -58,7 +67,7 @@ async fn plain(channel: &mut Channel, user: &str, password: &str) -> Result<Fram
     send(channel, &[message(START, b"PLAIN"), response].concat()).await?;
     match receive(channel).await? {
         (COMPLETE, _) => Ok(Framing::Frames),
-        _ => Err(unreachable(
+        _ => Err(Error::unreachable(
             "the server went on with SASL PLAIN past its end",
         )),
     }
@@ -68,17 +77,17 @@ async fn negotiate(
     channel: &mut Channel,
     name: &str,
     client: Arc<dyn SaslClient>,
-    failed: impl Fn(String) -> Error,
+    failed: impl Fn(HostError) -> Error,
 ) -> Result<Framing> {
     let (mut outgoing, mut status, mut challenge) =
         (message(START, name.as_bytes()), OK, Vec::new());
     let mut protection = None;
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut response = Vec::new();
         if protection.is_none() {
             let client = client.clone();
             let step =
-                off_runtime(move || Ok((client.evaluate(&challenge)?, client.protection()?)));
+                spawn_host_call(move || Ok((client.evaluate(&challenge)?, client.protection()?)));
             (response, protection) = step.await.map_err(&failed)?;
         }
         if status == COMPLETE {
@@ -97,7 +106,9 @@ async fn negotiate(
         send(channel, &std::mem::take(&mut outgoing)).await?;
         (status, challenge) = receive(channel).await?;
     }
-    Err(unreachable("the server's SASL exchange does not end"))
+    Err(Error::unreachable(
+        "the server's SASL exchange does not end",
+    ))
 }
 
 pub fn message(status: u8, payload: &[u8]) -> Vec<u8> {
@@ -117,8 +128,8 @@ async fn send(channel: &mut Channel, bytes: &[u8]) -> Result<()> {
 async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
     let status = channel.input.read_u8().await.map_err(cut)?;
     let length = channel.input.read_u32().await.map_err(cut)?;
-    if !(OK..=COMPLETE).contains(&status) || length > LONGEST_MESSAGE {
-        return Err(unreachable(
+    if !(OK..=COMPLETE).contains(&status) || length > MAX_MESSAGE_BYTES {
+        return Err(Error::unreachable(
             "the port does not speak SASL; check that it is the server's Thrift port",
         ));
     }
@@ -145,7 +156,7 @@ async fn receive(channel: &mut Channel) -> Result<(u8, Vec<u8>)> {
 }
 
 fn cut(cause: io::Error) -> Error {
-    unreachable(format!(
+    Error::unreachable(format!(
         "the server ended the SASL sign-in ({})",
         tls::explain(&cause)
     ))

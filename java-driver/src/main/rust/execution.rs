@@ -1,28 +1,29 @@
 //! The natives of a running statement and its rows.
 
-use gs_core::batch::{ColumnKind, Layout};
-use gs_core::connection::{Next, Outcome};
+use gs_core::slices::{Layout, Next};
+use gs_core::{BatchCount, ColumnKind, Outcome};
 use jni::Env;
 use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
 use crate::fault::Result;
 use crate::handles::{self, millis, register_job, silent_job};
+use crate::jdbc_types::{display_size, jdbc_type};
 use crate::packet::Writer;
 use crate::request::register_execution;
 
 const NOT_YET: jlong = -1;
 
 crate::natives! {
-    fn accepted(execution: jlong, patience: jint) -> jlong;
+    fn accepted(execution: jlong, max_wait: jint) -> jlong;
     fn counts(execution: jlong) -> jlong[];
     fn fetch_log(execution: jlong, from_start: jboolean, lines: jint) -> jlong;
     fn take_log(execution: jlong) -> jchar[];
     fn operation_id(execution: jlong) -> jchar[];
     fn query_id(execution: jlong) -> jlong;
-    fn outcome(execution: jlong, patience: jint) -> jchar[];
+    fn outcome(execution: jlong, max_wait: jint) -> jchar[];
     fn execution_warnings(execution: jlong) -> jchar[];
-    fn next_slice(execution: jlong, patience: jint, sizes: jint[]) -> jlong;
+    fn next_slice(execution: jlong, max_wait: jint, sizes: jint[]) -> jlong;
     fn take_slice(execution: jlong, cells: jlong[], bytes: jbyte[], units: jchar[]) -> jint;
     fn set_fetch_size(execution: jlong, rows: jint);
     fn rewind(execution: jlong);
@@ -34,16 +35,35 @@ crate::natives! {
     fn interrupt(execution: jlong);
 }
 
-fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, patience: jint) -> Result<jlong> {
-    let has_rows = handles::execution(execution)?.accepted(millis(patience))?;
+fn accepted<'l>(_: &mut Env<'l>, _: JClass<'l>, execution: jlong, max_wait: jint) -> Result<jlong> {
+    let has_rows = handles::execution(execution)?.accepted(millis(max_wait))?;
     Ok(has_rows.map_or(NOT_YET, jlong::from))
 }
 
 fn counts<'l>(env: &mut Env<'l>, _: JClass<'l>, execution: jlong) -> Result<JLongArray<'l>> {
-    let counts = handles::execution(execution)?.counts();
+    let counts = jdbc_counts(&handles::execution(execution)?.batch_counts());
     let array = JLongArray::new(env, counts.len())?;
     array.set_region(env, 0, &counts)?;
     Ok(array)
+}
+
+/// After a failure they end with the last entry that was stored, unless merging left gaps before
+/// it: then there is one for every entry, as JDBC's other form has it.
+fn jdbc_counts(mut counts: &[BatchCount]) -> Vec<jlong> {
+    const SUCCESS_NO_INFO: jlong = -2;
+    const EXECUTE_FAILED: jlong = -3;
+    let is_stored = |count: &BatchCount| *count != BatchCount::NotStored;
+    let (stored, rest) =
+        counts.split_at(counts.iter().take_while(|count| is_stored(count)).count());
+    if !rest.iter().any(is_stored) {
+        counts = stored;
+    }
+    let number = |count: &BatchCount| match count {
+        BatchCount::Rows(rows) => *rows as jlong,
+        BatchCount::Unknown => SUCCESS_NO_INFO,
+        BatchCount::NotStored => EXECUTE_FAILED,
+    };
+    counts.iter().map(number).collect()
 }
 
 fn fetch_log<'l>(
@@ -83,11 +103,11 @@ fn outcome<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     execution: jlong,
-    patience: jint,
+    max_wait: jint,
 ) -> Result<JCharArray<'l>> {
     let mut packet = Writer::default();
     let execution = handles::execution(execution)?;
-    match execution.outcome(millis(patience))? {
+    match execution.outcome(millis(max_wait))? {
         None => return Ok(JCharArray::default()),
         Some(Outcome::Count(count)) => packet.flag(false).long(count as i64),
         Some(Outcome::Rows(layout)) => write_layout(
@@ -108,9 +128,9 @@ fn write_layout<'p>(packet: &'p mut Writer, layout: &Layout) -> &'p mut Writer {
                 .text(column.name())
                 .optional(column.table());
             packet.text(kind_name(column.kind));
-            packet.text(column.type_name).int(column.jdbc_type);
+            packet.text(column.type_name).int(jdbc_type(column));
             packet.int(column.precision).int(column.scale);
-            packet.int(column.display_size).int(extra_at as i32);
+            packet.int(display_size(column)).int(extra_at as i32);
         })
 }
 
@@ -155,10 +175,10 @@ fn next_slice<'l>(
     env: &mut Env<'l>,
     _: JClass<'l>,
     execution: jlong,
-    patience: jint,
+    max_wait: jint,
     sizes: JIntArray<'l>,
 ) -> Result<jlong> {
-    let next = handles::execution(execution)?.next(millis(patience))?;
+    let next = handles::execution(execution)?.next_slice(millis(max_wait))?;
     if let Some(Next::Slice(lengths)) = next {
         sizes.set_region(env, 0, &lengths.map(|length| length as jint))?;
     }
@@ -173,7 +193,7 @@ fn take_slice<'l>(
     bytes: JByteArray<'l>,
     units: JCharArray<'l>,
 ) -> Result<jint> {
-    let copied = handles::execution(execution)?.take(|slice| {
+    let copied = handles::execution(execution)?.take_slice(|slice| {
         cells.set_region(env, 0, &slice.cells)?;
         bytes.set_region(env, 0, bytemuck::cast_slice(&slice.bytes))?;
         units.set_region(env, 0, &slice.units)?;

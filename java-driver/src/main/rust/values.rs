@@ -1,15 +1,15 @@
 //! Bound values, as the Java class `Parameter` packs them.
 
-use gs_core::connection::Values;
-use gs_core::error::{Error, Kind};
-use gs_core::sql::Value;
+use gs_core::Parameters;
+use gs_core::Value;
+use gs_core::{Error, ErrorKind};
 
 use crate::fault::Result;
 use crate::packet::Reader;
 
 const UNSET: i32 = 0;
 
-pub fn read_values(packet: &mut Reader) -> Result<Values> {
+pub fn read_values(packet: &mut Reader) -> Result<Parameters> {
     packet.list(|packet| match packet.int()? {
         UNSET => Ok(None),
         tag => tagged(tag, packet).map(Some),
@@ -34,6 +34,11 @@ fn tagged(tag: i32, packet: &mut Reader) -> Result<Value> {
         12 => Value::Duration(packet.long()?, packet.int()? as u32),
         13 => Value::Array(items(packet)?),
         14 => Value::Map(items(packet)?),
-        _ => return Err(Error::new(Kind::Internal, format!("A value has the tag {tag}")).into()),
+        15 => Value::Long(packet.long()?),
+        _ => {
+            return Err(
+                Error::new(ErrorKind::Internal, format!("A value has the tag {tag}")).into(),
+            );
+        }
     })
 }

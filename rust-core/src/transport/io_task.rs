@@ -1,0 +1,473 @@
+//! The task that owns a socket. It reads while it writes, since a server that cannot write stops reading.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use parking_lot::Mutex;
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::sync::{Notify, mpsc, oneshot};
+
+use super::budget::{ReplyBudget, Reservation};
+use super::channel::Channel;
+use super::channel::Framing;
+use super::frame_reader::{FrameReader, broken, not_one_message};
+use super::http::{FailedCall, Http};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::{EmbeddedServer, spawn_host_call};
+use crate::settings::{Address, Config};
+use crate::wire::{Scan, Scanner};
+
+const CALLS_PER_WRITE: usize = 256;
+
+struct Calls {
+    receiver: mpsc::UnboundedReceiver<Outgoing>,
+    /// Those that were received while an earlier one was held back.
+    queued: VecDeque<Outgoing>,
+}
+
+/// What carries the calls.
+pub enum Transport {
+    Stream(Channel, Framing),
+    /// These two take one call at a time.
+    Http(Box<Http>),
+    Embedded(Arc<dyn EmbeddedServer>),
+}
+
+#[derive(Default)]
+pub struct CallOptions {
+    /// How long a healthy server may hold this call. It does not count as silence.
+    pub held_for: Duration,
+    pub budget: Option<ReplyBudget>,
+}
+
+pub struct Outgoing {
+    pub bytes: Vec<u8>,
+    pub due: PendingReply,
+}
+
+/// A reply that the server owes.
+pub struct PendingReply {
+    pub sender: oneshot::Sender<Result<Received>>,
+    pub options: CallOptions,
+    pub since: Instant,
+}
+
+pub struct Received {
+    pub bytes: Bytes,
+    pub service: Duration,
+    pub reservation: Option<Reservation>,
+}
+
+pub struct IoTask {
+    address: Address,
+    reply_limit: usize,
+    state: Mutex<State>,
+    /// Wakes the watch over silence and severing.
+    changed: Notify,
+    /// Wakes a reader that is holding back.
+    asked: Notify,
+}
+
+struct State {
+    due: VecDeque<PendingReply>,
+    timeout: Option<Duration>,
+    silent_since: Instant,
+    last_reply: Instant,
+    round_trip: Duration,
+    close_reason: Option<Error>,
+    is_holding_back: bool,
+}
+
+impl IoTask {
+    pub fn new(address: &Address, config: &Config) -> Self {
+        Self {
+            address: address.clone(),
+            reply_limit: config.reply_limit(),
+            state: Mutex::new(State {
+                due: VecDeque::new(),
+                timeout: config.network_timeout(),
+                silent_since: Instant::now(),
+                last_reply: Instant::now(),
+                round_trip: Duration::MAX,
+                close_reason: None,
+                is_holding_back: false,
+            }),
+            changed: Notify::new(),
+            asked: Notify::new(),
+        }
+    }
+
+    pub async fn run(
+        self: Arc<Self>,
+        transport: Transport,
+        receiver: mpsc::UnboundedReceiver<Outgoing>,
+    ) {
+        let mut calls = Calls {
+            receiver,
+            queued: VecDeque::new(),
+        };
+        // The link keeps the owed replies alive, so after a panic their callers would wait for good.
+        let owing = scopeguard::guard(&self, |io_task| io_task.fail_owed());
+        let Err(reason) = tokio::select! {
+            biased;
+            ended = self.watch() => ended,
+            ended = self.carry(transport, &mut calls) => ended,
+        };
+        let reason = self.end(reason);
+        if reason.kind != ErrorKind::ConnectionClosed {
+            log::info!("{reason}");
+        }
+        drop(owing);
+        calls.receiver.close();
+        while let Some(call) = calls.next().await {
+            call.due.fail(self.unsent());
+        }
+    }
+
+    fn fail_owed(&self) {
+        let reason = self.stopped();
+        let owed = std::mem::take(&mut self.state.lock().due);
+        for due in owed {
+            due.fail(reason.clone());
+        }
+    }
+
+    async fn carry(&self, transport: Transport, calls: &mut Calls) -> Result<Infallible> {
+        match transport {
+            Transport::Stream(Channel { input, output }, framing) => {
+                let frame_reader = FrameReader::new(input, framing.clone(), self.reply_limit);
+                // Reading comes first, so that no call is sent into a socket known to be closed.
+                tokio::select! {
+                    biased;
+                    ended = self.read(frame_reader) => ended,
+                    ended = self.write(output, framing, calls) => ended,
+                }
+            }
+            Transport::Http(http) => {
+                self.call_in_sequence(calls, |call| http.exchange(call.into(), || self.heard()))
+                    .await
+            }
+            Transport::Embedded(server) => {
+                let exchange = |call: Vec<u8>| {
+                    let server = server.clone();
+                    async move {
+                        let reply = spawn_host_call(move || server.answer(&call)).await;
+                        let reply =
+                            reply.map_err(|why| Error::new(ErrorKind::Broken, why.message))?;
+                        if Scanner::message().scan(&reply)? != Scan::Complete(reply.len()) {
+                            return Err(not_one_message().into());
+                        }
+                        Ok(Bytes::from(reply))
+                    }
+                };
+                self.call_in_sequence(calls, exchange).await
+            }
+        }
+    }
+
+    async fn call_in_sequence<F>(
+        &self,
+        calls: &mut Calls,
+        exchange: impl Fn(Vec<u8>) -> F,
+    ) -> Result<Infallible>
+    where
+        F: Future<Output = std::result::Result<Bytes, FailedCall>>,
+    {
+        while let Some(Outgoing { bytes, mut due }) = calls.next_ready().await {
+            let is_unwanted_fetch = due.options.budget.is_some() && due.sender.is_closed();
+            if is_unwanted_fetch {
+                continue;
+            }
+            due.since = Instant::now();
+            self.expect(due);
+            match exchange(bytes).await {
+                Ok(reply) => self.deliver(reply)?,
+                Err(missed) if missed.ends_link => return Err(missed.error),
+                Err(FailedCall { error, .. }) => {
+                    let due = self.state.lock().due.pop_front();
+                    due.into_iter()
+                        .for_each(|due| due.fail(self.located(error.clone())));
+                }
+            }
+        }
+        Err(Error::closed())
+    }
+
+    async fn write(
+        &self,
+        mut output: impl AsyncWrite + Unpin,
+        framing: Framing,
+        calls: &mut Calls,
+    ) -> Result<Infallible> {
+        const FRAME_HEADER: usize = 4;
+        let mut batch = Vec::new();
+        while calls.receiver.recv_many(&mut batch, CALLS_PER_WRITE).await > 0 {
+            let mut bytes =
+                Vec::with_capacity(batch.iter().map(|c| c.bytes.len() + FRAME_HEADER).sum());
+            let mut payloads = Vec::with_capacity(batch.len());
+            for call in batch.drain(..) {
+                payloads.push(call.bytes);
+                self.expect(call.due);
+            }
+            if let Framing::Wrapped(client) = &framing {
+                let client = client.clone();
+                let wrapped = spawn_host_call(move || client.wrap(&payloads.concat())).await;
+                payloads = vec![wrapped.map_err(|why| Error::new(ErrorKind::Broken, why.message))?];
+            }
+            for payload in payloads {
+                if !matches!(framing, Framing::None) {
+                    bytes.extend((payload.len() as u32).to_be_bytes());
+                }
+                bytes.extend(payload);
+            }
+            output.write_all(&bytes).await.map_err(broken)?;
+            output.flush().await.map_err(broken)?;
+        }
+        Err(Error::closed())
+    }
+
+    fn expect(&self, due: PendingReply) {
+        let mut state = self.state.lock();
+        if state.due.is_empty() {
+            state.silent_since = Instant::now();
+            if state.timeout.is_some() {
+                self.changed.notify_one();
+            }
+        }
+        state.due.push_back(due);
+        if state.is_holding_back {
+            self.asked.notify_one();
+        }
+    }
+
+    async fn read(
+        &self,
+        mut frame_reader: FrameReader<impl AsyncRead + Unpin>,
+    ) -> Result<Infallible> {
+        loop {
+            self.deliver(frame_reader.next(|| self.heard()).await?)?;
+            while let Some(budget) = self.hold_back() {
+                tokio::select! {
+                    () = budget.changed() => {}
+                    () = self.asked.notified() => {}
+                }
+            }
+        }
+    }
+
+    fn hold_back(&self) -> Option<ReplyBudget> {
+        let mut state = self.state.lock();
+        let full = held_back(state.due.iter());
+        if std::mem::replace(&mut state.is_holding_back, full.is_some()) {
+            state.silent_since = Instant::now();
+            self.changed.notify_one();
+        }
+        full
+    }
+
+    fn deliver(&self, bytes: Bytes) -> Result<()> {
+        let mut state = self.state.lock();
+        let due = state.due.pop_front();
+        let due = due.ok_or_else(|| Error::malformed("nothing was asked"))?;
+        let now = Instant::now();
+        state.round_trip = state.round_trip.min(now - due.since);
+        let earliest = state.last_reply.max(due.since + state.round_trip);
+        state.last_reply = now;
+        if state.timeout.is_some() {
+            self.changed.notify_one();
+        }
+        drop(state);
+        // Whoever has lost interest has dropped the receiver.
+        let _ = due.sender.send(Ok(Received {
+            reservation: due.options.budget.map(|budget| budget.enter(bytes.len())),
+            service: now - earliest,
+            bytes,
+        }));
+        Ok(())
+    }
+
+    fn heard(&self) -> usize {
+        let mut state = self.state.lock();
+        state.silent_since = Instant::now();
+        let budget = state
+            .due
+            .front()
+            .and_then(|due| due.options.budget.as_ref());
+        budget.map_or(0, ReplyBudget::held)
+    }
+
+    async fn watch(&self) -> Result<Infallible> {
+        loop {
+            match self.time_left()? {
+                None => self.changed.notified().await,
+                Some(left) => drop(tokio::time::timeout(left, self.changed.notified()).await),
+            }
+        }
+    }
+
+    fn time_left(&self) -> Result<Option<Duration>> {
+        let state = self.state.lock();
+        if let Some(reason) = &state.close_reason {
+            return Err(reason.clone());
+        }
+        let due = state.due.front().filter(|_| !state.is_holding_back);
+        let (Some(timeout), Some(due)) = (state.timeout, due) else {
+            return Ok(None);
+        };
+        let left = (timeout + due.options.held_for).checked_sub(state.silent_since.elapsed());
+        left.map(Some).ok_or_else(|| {
+            let cause = format!("the server was silent past the network timeout of {timeout:?}");
+            Error::new(ErrorKind::Broken, cause)
+        })
+    }
+
+    fn located(&self, error: Error) -> Error {
+        match error.kind {
+            ErrorKind::Broken | ErrorKind::NotExecuted => {
+                error.reworded(|why| format!("The connection to {} broke: {why}", self.address))
+            }
+            _ => error,
+        }
+    }
+
+    pub fn close_reason(&self) -> Option<Error> {
+        self.state.lock().close_reason.clone()
+    }
+
+    /// Gives the reason that stands, which is the first.
+    pub fn end(&self, reason: Error) -> Error {
+        let reason = self.located(reason);
+        let first = self.state.lock().close_reason.get_or_insert(reason).clone();
+        self.changed.notify_one();
+        first
+    }
+
+    fn stopped(&self) -> Error {
+        self.end(Error::new(ErrorKind::Broken, "its task has stopped"))
+    }
+
+    /// The error of a call that was never written.
+    pub fn unsent(&self) -> Error {
+        match self.stopped() {
+            closed if closed.kind == ErrorKind::ConnectionClosed => closed,
+            reason => reason.into_kind(ErrorKind::NotExecuted),
+        }
+    }
+
+    pub fn set_timeout(&self, timeout: Option<Duration>) {
+        let mut state = self.state.lock();
+        (state.timeout, state.silent_since) = (timeout, Instant::now());
+        if !state.due.is_empty() {
+            self.changed.notify_one();
+        }
+    }
+
+    pub fn round_trip(&self) -> Duration {
+        self.state.lock().round_trip
+    }
+}
+
+impl Calls {
+    async fn next(&mut self) -> Option<Outgoing> {
+        match self.queued.pop_front() {
+            None => self.receiver.recv().await,
+            call => call,
+        }
+    }
+
+    async fn next_ready(&mut self) -> Option<Outgoing> {
+        let call = self.next().await?;
+        self.queued.push_front(call);
+        while let Some(budget) = held_back(self.queued.iter().map(|call| &call.due)) {
+            tokio::select! {
+                call = self.receiver.recv() => self.queued.push_back(call?),
+                () = budget.changed() => {}
+            }
+        }
+        self.queued.pop_front()
+    }
+}
+
+/// The fetches of a result that holds plenty are left with the server, unless another call waits
+/// behind them.
+fn held_back<'a>(mut calls: impl Iterator<Item = &'a PendingReply>) -> Option<ReplyBudget> {
+    let first = calls.next().filter(|first| !first.sender.is_closed())?;
+    let full = first.options.budget.as_ref().filter(|own| own.is_full())?;
+    let is_its = |due: &PendingReply| due.options.budget.as_ref().is_some_and(|own| own.is(full));
+    calls
+        .all(|due| due.sender.is_closed() || is_its(due))
+        .then(|| full.clone())
+}
+
+impl PendingReply {
+    fn fail(self, error: Error) {
+        let _ = self.sender.send(Err(error));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use std::pin::Pin;
+    use std::task::{Context, Poll};
+
+    struct Panicking;
+
+    impl AsyncWrite for Panicking {
+        fn poll_write(
+            self: Pin<&mut Self>,
+            _: &mut Context<'_>,
+            _: &[u8],
+        ) -> Poll<std::io::Result<usize>> {
+            panic!("as tokio does when the system has no thread left")
+        }
+
+        fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<std::io::Result<()>> {
+            Poll::Pending
+        }
+
+        fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<std::io::Result<()>> {
+            Poll::Pending
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_of_the_task_fails_the_call_that_waits() {
+        let config = Config::parse("jdbc:hive2://h:1", &[]).unwrap();
+        let io_task = Arc::new(IoTask::new(&config.hosts[0], &config));
+        let (silent, _other_end) = tokio::io::duplex(1);
+        let channel = Channel {
+            input: tokio::io::BufReader::new(Box::new(silent)),
+            output: Box::new(Panicking),
+        };
+        let ((queue, calls), (sender, mut reply)) = (mpsc::unbounded_channel(), oneshot::channel());
+        let due = PendingReply {
+            sender,
+            options: CallOptions::default(),
+            since: Instant::now(),
+        };
+        assert!(
+            queue
+                .send(Outgoing {
+                    bytes: vec![1],
+                    due
+                })
+                .is_ok()
+        );
+
+        let running = io_task
+            .clone()
+            .run(Transport::Stream(channel, Framing::None), calls);
+        assert!(tokio::spawn(running).await.unwrap_err().is_panic());
+        let error = reply.try_recv().unwrap().err().unwrap();
+        assert_eq!(
+            error.message,
+            "The connection to h:1 broke: its task has stopped"
+        );
+        assert_eq!(io_task.close_reason().unwrap().kind, ErrorKind::Broken);
+    }
+}
