@@ -31,8 +31,9 @@
     <spring.version>6.1.21</spring.version>
     <mybatis.version>3.5.19</mybatis.version>
     <spark.version>4.0.1</spark.version>
-    <!-- Apache's driver, which tests and benchmarks run in JVMs of its own. -->
+    <!-- The drivers that this one replaces, which tests and benchmarks run in JVMs of their own. -->
     <apache.version>4.1.0</apache.version>
+    <kyuubi.version>1.13.0</kyuubi.version>
     <skipRustBuild>false</skipRustBuild>
     <skipRustTests>false</skipRustTests>
   </properties>

@@ -1,4 +1,7 @@
 //! Each listing's columns and order, as ODBC and JDBC define them.
+//!
+//! Programs written for Apache's driver cast a key's numbers to `Integer`, and ask for two columns
+//! by Hive's misspelt labels. So those numbers are ints, and those labels follow JDBC's columns.
 
 use super::cells::CellType;
 
@@ -77,13 +80,13 @@ pub const COLUMNS: Listing = Listing {
             COLUMN_SIZE:int BUFFER_LENGTH:int DECIMAL_DIGITS:int NUM_PREC_RADIX:int NULLABLE:int
             REMARKS COLUMN_DEF SQL_DATA_TYPE:int SQL_DATETIME_SUB:int CHAR_OCTET_LENGTH:int
             ORDINAL_POSITION:int IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
-            SOURCE_DATA_TYPE:short IS_AUTOINCREMENT IS_GENERATEDCOLUMN",
+            SOURCE_DATA_TYPE:short IS_AUTOINCREMENT IS_GENERATEDCOLUMN IS_AUTO_INCREMENT",
     order: &["TABLE_CAT", "TABLE_SCHEM", "TABLE_NAME", "ORDINAL_POSITION"],
 };
 
 pub const FUNCTIONS: Listing = Listing {
     source: Source::Functions,
-    columns: "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:short
+    columns: "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int
             SPECIFIC_NAME",
     order: &[
         "FUNCTION_CAT",
@@ -93,17 +96,18 @@ pub const FUNCTIONS: Listing = Listing {
     ],
 };
 
+/// In the key's own order, as the servers give it, and not by name as JDBC has it.
 pub const PRIMARY_KEYS: Listing = Listing {
     source: Source::PrimaryKeys,
-    columns: "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:short PK_NAME",
-    order: &["COLUMN_NAME", "TABLE_SCHEM"],
+    columns: "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME KEQ_SEQ:int",
+    order: &["TABLE_SCHEM", "KEY_SEQ"],
 };
 
 pub const KEYS_BY_PARENT: Listing = Listing {
     source: Source::ForeignKeys,
     columns: "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM
-            FKTABLE_NAME FKCOLUMN_NAME KEY_SEQ:short UPDATE_RULE:short DELETE_RULE:short FK_NAME
-            PK_NAME DEFERRABILITY:short",
+            FKTABLE_NAME FKCOLUMN_NAME KEY_SEQ:int UPDATE_RULE:int DELETE_RULE:int FK_NAME
+            PK_NAME DEFERRABILITY:int KEQ_SEQ:int",
     order: &[
         "PKTABLE_CAT",
         "PKTABLE_SCHEM",

@@ -31,11 +31,15 @@ pub fn label(sent: &str) -> &str {
 }
 
 pub fn row(row: &mut Row, source: Source, capabilities: Capabilities, codes: Option<TypeCodes>) {
-    // For "none", servers send NULL, an empty text or the metastore's own name.
+    // For "none", servers send NULL, an empty text or the metastore's own name. Programs compare a
+    // catalog with the empty one of `Connection.getCatalog`, so that stays as it is sent.
     for (label, cell) in row.labels.iter().zip(row.cells.iter_mut()) {
         let is_catalog = label.ends_with("_CAT") || label.ends_with("_CATALOG");
-        let is_empty = (is_catalog || label.ends_with("_SCHEM")) && cell.text().is_empty();
-        if is_empty || (is_catalog && !capabilities.has_catalogs) {
+        let names_none = match cell.text() {
+            "" => label.ends_with("_SCHEM"),
+            _ => is_catalog && !capabilities.has_catalogs,
+        };
+        if names_none {
             *cell = Cell::Null;
         }
     }
@@ -48,6 +52,11 @@ pub fn row(row: &mut Row, source: Source, capabilities: Capabilities, codes: Opt
         Source::Functions => function(row),
         Source::ForeignKeys => foreign_key(row),
         _ => {}
+    }
+    for misspelt in ["IS_AUTO_INCREMENT", "KEQ_SEQ"] {
+        if row.labels.contains(&misspelt) {
+            row.set(misspelt, row.get(label(misspelt)).clone());
+        }
     }
 }
 
@@ -98,9 +107,8 @@ fn standard_column(row: &mut Row, codes: Option<TypeCodes>) {
     }
 }
 
-/// Spark leaves the parameters in the name, and gives sizes in bytes. The type and size become
-/// those that a query of the column reports. A complex type keeps its name, which alone tells its
-/// elements.
+/// Spark gives sizes in bytes. The type and size become those that a query of the column reports.
+/// The name keeps any parameters, since programs written for Spark read the size from there.
 fn column_type(row: &mut Row, codes: Option<TypeCodes>) {
     let declared = row.get("TYPE_NAME").text().to_ascii_uppercase();
     let (name, parameters) = declared.split_once('(').unwrap_or((&declared, ""));
@@ -111,11 +119,11 @@ fn column_type(row: &mut Row, codes: Option<TypeCodes>) {
         .split([',', ')'])
         .map(|p| p.trim().parse::<i32>().ok());
     let (size, scale) = (parameters.next().flatten(), parameters.next().flatten());
-    row.set("TYPE_NAME", name.trim());
+    row.set("TYPE_NAME", declared.trim());
     set_type_code(row, &known, codes);
     match size {
         Some(size) => row.set("COLUMN_SIZE", size),
-        None if create_parameters(&known).is_some() => {}
+        None if create_parameters(&known).is_some() || known.kind == ColumnKind::Boolean => {}
         None => row.set("COLUMN_SIZE", known.precision),
     }
     if known.kind == ColumnKind::Decimal && size.is_some() {

@@ -62,7 +62,7 @@ impl MetadataQuery {
             Request::Functions(names) => of(&listings::FUNCTIONS)
                 .in_catalog(names)
                 .with("FUNCTION_SCHEM", names.schema.as_slice(), search)
-                .with("FUNCTION_NAME", names.name.as_slice(), like),
+                .with("FUNCTION_NAME", names.name.as_slice(), search),
             Request::PrimaryKeys(table) => {
                 of(&listings::PRIMARY_KEYS).with_names(TABLE, table, named)
             }

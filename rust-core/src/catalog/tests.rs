@@ -118,8 +118,8 @@ fn sparks_columns_count_from_one_and_have_jdbcs_names_and_sizes() {
         answer(&ask("getColumns", &[], SPARK), &sent, shown),
         [
             "id|INT|10|0|1",
-            "Price|DECIMAL|38|10|2",
-            "code|VARCHAR|5|-|3",
+            "Price|DECIMAL(38,10)|38|10|2",
+            "code|VARCHAR(5)|5|-|3",
             "parts|ARRAY<DECIMAL(3,1)>|-|-|4"
         ]
     );
@@ -136,7 +136,7 @@ fn impalas_misnamed_and_missing_columns_are_mended() {
     let shown =
         "TABLE_CAT|TABLE_SCHEM|IS_NULLABLE|ORDINAL_POSITION|IS_AUTOINCREMENT|IS_GENERATEDCOLUMN";
     let query = ask("getColumns", &["", "db"], HIVE);
-    assert_eq!(answer(&query, &sent, shown), ["-|db|NO|1|YES|NO"]);
+    assert_eq!(answer(&query, &sent, shown), ["|db|NO|1|YES|NO"]);
 }
 
 #[test]

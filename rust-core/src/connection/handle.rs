@@ -12,7 +12,7 @@ use crate::batch::{Column, Layout};
 use crate::catalog::{MetadataRequest, TypeCodes, constant_rows};
 use crate::error::Result;
 use crate::session::{InfoValue, ServerInfo, ping};
-use crate::settings::Config;
+use crate::settings::{Config, Key};
 use crate::sql::{Value, quote_name_if_needed};
 use crate::statement::{
     self, Batch, ExecutionContext, Options, Outcome, Parameters, Rows, Shared, Statement,
@@ -206,6 +206,12 @@ impl Connection {
     pub fn set_client_info(&self, info: BTreeMap<String, String>) -> BlockingTask<()> {
         self.shared
             .spawn(|shared| attributes::set_client_info(shared, info))
+    }
+
+    /// The rows in each fetch, if the settings fix them.
+    pub fn fetch_size(&self) -> Option<u64> {
+        let rows = self.shared.sessions.config().number(Key::FetchSize);
+        rows.filter(|&rows| rows > 0)
     }
 
     /// The longest that the server may stay silent while a reply is due.

@@ -81,8 +81,8 @@ table! {
         Password ["password", "PWD"], Secret, Honoured,
             "The password to sign in with. It may be empty.";
         Auth ["auth"],
-            Choice(&["noSasl", "plain", "none", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt", "browser"]),
-            needs("signing in through a browser", &["noSasl", "plain", "none", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt"]),
+            Choice(&["noSasl", "plain", "none", "simple", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt", "browser"]),
+            needs("signing in through a browser", &["noSasl", "plain", "none", "simple", "ldap", "pam", "custom", "kerberos", "delegationToken", "jwt"]),
             "`noSasl` is bare Thrift; `plain` to `custom` are a user and password. When absent, a principal or token decides, and failing that the driver finds out whether the port speaks SASL.";
         AuthMech ["AuthMech"], Choice(&["0", "1", "2", "3", "6"]), Protects,
             "Cloudera's form of `auth`: no SASL, Kerberos, user, user and password, delegation token.";
@@ -129,8 +129,8 @@ table! {
         AnyName ["CAIssuedCertNamesMismatch", "CAIssuedCertsMismatch"] = "false", Flag, Honoured, "Accepts a certificate for another host name.";
     }
     "HTTP" {
-        TransportMode ["transportMode", "hive.server2.transport.mode"] = "binary", Choice(&["binary", "sasl", "http"]), Protects,
-            "`binary` and `sasl` are Thrift on a socket.";
+        TransportMode ["transportMode", "hive.server2.transport.mode"] = "binary", Choice(&["binary", "sasl", "tcp", "http"]), Protects,
+            "`binary`, `sasl` and `tcp` are Thrift on a socket.";
         HttpPath ["httpPath", "hive.server2.thrift.http.path"], Text, Protects, "The path, usually `cliservice`, or a gateway's.";
         CookieAuth ["cookieAuth"] = "true", Flag, Honoured, "Whether the server's cookies are kept and returned.";
         CookieName ["cookieName"] = "hive.server2.auth", Text, Honoured, "While this cookie is held, credentials are left out.";

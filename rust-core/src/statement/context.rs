@@ -30,6 +30,9 @@ pub struct Options {
     pub scrollable: bool,
     /// Whether escapes such as `{fn ...}` are translated.
     pub escapes: bool,
+    /// Whether the caller takes only rows. It then gets the empty result that Spark and Kyuubi give
+    /// for a statement without any, in place of a count.
+    pub wants_rows: bool,
 }
 
 /// What became of one entry of a batch.

@@ -31,7 +31,10 @@ pub async fn deliver(
     queue: &ResultQueue,
 ) -> Result<()> {
     match result {
-        ExecuteResult::Count(count) => queue.announce(Outcome::Count(count)),
+        ExecuteResult::Count(count) => queue.announce(match placeholder(context) {
+            Some(layout) => Outcome::Rows(Arc::new(layout)),
+            None => Outcome::Count(count),
+        }),
         ExecuteResult::Rows(layout, fetcher) => {
             stream(context, Arc::new(layout), *fetcher, queue).await?
         }
@@ -42,6 +45,15 @@ pub async fn deliver(
         }
     }
     Ok(())
+}
+
+/// Programs written for Spark run every statement as a query, since each has a result there.
+fn placeholder(context: &ExecutionContext) -> Option<Layout> {
+    if !context.options.wants_rows {
+        return None;
+    }
+    let column = context.sessions().server().ok()?.placeholder_column()?;
+    Some(Layout::new(vec![column]))
 }
 
 async fn stream(

@@ -24,6 +24,7 @@ crate::natives! {
     fn identity(connection: jlong) -> jchar[];
     fn connection_warnings(connection: jlong) -> jchar[];
     fn is_valid(connection: jlong, seconds: jint) -> jlong;
+    fn default_fetch_size(connection: jlong) -> jint;
     fn network_timeout(connection: jlong) -> jint;
     fn set_network_timeout(connection: jlong, timeout: jint);
     fn auto_commit(connection: jlong) -> jboolean;
@@ -128,6 +129,13 @@ fn is_valid<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong, limit: jint) 
     Ok(register_job(job, |packet, valid| {
         packet.flag(valid);
     }))
+}
+
+fn default_fetch_size<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jint> {
+    // An adaptive fetch has no one size. Programs size buffers by this, so it is Apache's, not 0.
+    const NOMINAL_ROWS: u64 = 1000;
+    let rows = handles::connection(connection)?.fetch_size();
+    Ok(rows.unwrap_or(NOMINAL_ROWS).try_into().unwrap_or(jint::MAX))
 }
 
 fn network_timeout<'l>(_: &mut Env<'l>, _: JClass<'l>, connection: jlong) -> Result<jint> {

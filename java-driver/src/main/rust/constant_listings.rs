@@ -6,6 +6,9 @@ const ROW_COLUMNS: &str = "SCOPE:smallint COLUMN_NAME DATA_TYPE:int TYPE_NAME CO
     BUFFER_LENGTH:int DECIMAL_DIGITS:smallint PSEUDO_COLUMN:smallint";
 const CLIENT_INFO: &str = "getClientInfoProperties";
 
+/// As Apache's driver reports it.
+const MAX_NAME_LENGTH: i64 = 1000;
+
 /// Each method with its labels, each followed by its type unless that is text. All but the first
 /// list something that the servers lack, or that their protocol cannot list.
 const LISTINGS: &[(&str, &str)] = &[
@@ -47,12 +50,12 @@ const LISTINGS: &[(&str, &str)] = &[
     (
         "getIndexInfo",
         "TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:boolean INDEX_QUALIFIER INDEX_NAME TYPE:smallint
-            ORDINAL_POSITION:smallint COLUMN_NAME ASC_OR_DESC CARDINALITY:bigint PAGES:bigint
+            ORDINAL_POSITION:smallint COLUMN_NAME ASC_OR_DESC CARDINALITY:int PAGES:int
             FILTER_CONDITION",
     ),
     (
         "getUDTs",
-        "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:int REMARKS BASE_TYPE:smallint",
+        "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:int REMARKS BASE_TYPE:int",
     ),
     (
         "getSuperTypes",
@@ -91,9 +94,9 @@ pub fn constant_listing(method: &str) -> Option<(Vec<Column>, Vec<Vec<Value>>)> 
     let application_name = || {
         vec![
             Value::Text("ApplicationName".to_owned()),
-            Value::Integer(i32::MAX.into()),
+            Value::Integer(MAX_NAME_LENGTH),
             Value::Null,
-            Value::Text("The name of the application, for the server's logs".to_owned()),
+            Value::Null,
         ]
     };
     Some((

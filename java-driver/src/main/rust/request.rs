@@ -27,6 +27,7 @@ pub fn read_options(request: &mut Reader) -> Result<Options> {
         fetch_size: request.int()? as u64,
         scrollable: request.flag()?,
         escapes: request.flag()?,
+        wants_rows: request.flag()?,
     })
 }
 

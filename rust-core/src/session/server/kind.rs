@@ -9,6 +9,7 @@ use crate::catalog::Capabilities;
 use crate::sql::Dialect;
 use crate::wire::{FetchResultsResp, Map};
 
+const PLACEHOLDER_LABEL: &str = "Result";
 const HIVE_FETCH_SIZE: &str = "hive.server2.thrift.resultset.default.fetch.size";
 pub const KYUUBI_LAUNCH: &str = "kyuubi.session.engine.launch.handle.guid";
 const LONG_POLL: Duration = Duration::from_secs(5);
@@ -91,9 +92,16 @@ impl Server {
     pub fn means_no_result(self, columns: &[Column]) -> bool {
         match columns {
             [] => true,
-            [only] => !self.handle_tells_of_rows() && only.label == "Result",
+            [only] => !self.handle_tells_of_rows() && only.label == PLACEHOLDER_LABEL,
             _ => false,
         }
+    }
+
+    /// That column, on the servers that have it.
+    pub fn placeholder_column(self) -> Option<Column> {
+        let text = Column::of_type_name("string").filter(|_| !self.handle_tells_of_rows())?;
+        let label = PLACEHOLDER_LABEL.into();
+        Some(Column { label, ..text })
     }
 
     /// Hive, Spark and Kyuubi always deny having more rows; on Impala an empty batch is normal.

@@ -8,6 +8,7 @@ public final class ClassPathCheck {
   private static final String[] SHARED_NAMES = {
     "org.apache.hive.jdbc.HiveConnection",
     "org.apache.hive.jdbc.HiveStatement",
+    "org.apache.hive.jdbc.HiveBaseResultSet",
     "org.apache.hive.jdbc.HiveQueryResultSet",
     "org.apache.hive.jdbc.HiveResultSetMetaData"
   };

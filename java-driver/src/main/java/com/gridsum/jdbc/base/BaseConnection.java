@@ -26,7 +26,6 @@ import java.util.Map;
 /** The part of a connection that needs no server: overloads, hints, and what the servers lack. */
 public abstract class BaseConnection implements Connection, SelfWrapper {
   private volatile boolean readOnly;
-  private volatile int isolation = TRANSACTION_NONE;
   private volatile int holdability = ResultSet.HOLD_CURSORS_OVER_COMMIT;
 
   protected BaseConnection() {}
@@ -55,7 +54,14 @@ public abstract class BaseConnection implements Connection, SelfWrapper {
   @Override
   public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
     checkCursor(type, concurrency, holdability);
-    return newStatement(type);
+    return newStatement(grantedType(type));
+  }
+
+  /** Programs also pass other constants for the type, such as FETCH_FORWARD. */
+  private static int grantedType(int type) {
+    return type == ResultSet.TYPE_SCROLL_INSENSITIVE || type == ResultSet.TYPE_SCROLL_SENSITIVE
+        ? ResultSet.TYPE_SCROLL_INSENSITIVE
+        : ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
@@ -73,8 +79,7 @@ public abstract class BaseConnection implements Connection, SelfWrapper {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    int granted =
-        type == ResultSet.TYPE_SCROLL_SENSITIVE ? ResultSet.TYPE_SCROLL_INSENSITIVE : type;
+    int granted = grantedType(type);
     checkCursor(granted, ResultSet.CONCUR_READ_ONLY, holdability);
     if (granted != type || concurrency != ResultSet.CONCUR_READ_ONLY) {
       warn("The cursor is read-only and insensitive: the server has no other kind");
@@ -107,10 +112,8 @@ public abstract class BaseConnection implements Connection, SelfWrapper {
       throw new SQLFeatureNotSupportedException(
           "Not supported: sensitive or updatable cursors", "HYC00");
     }
-    boolean knownType =
-        type == ResultSet.TYPE_FORWARD_ONLY || type == ResultSet.TYPE_SCROLL_INSENSITIVE;
-    if (!knownType || concurrency != ResultSet.CONCUR_READ_ONLY) {
-      throw Errors.badArgument("No cursor has type " + type + " and concurrency " + concurrency);
+    if (concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw Errors.badArgument("No cursor has the concurrency " + concurrency);
     }
   }
 
@@ -142,23 +145,16 @@ public abstract class BaseConnection implements Connection, SelfWrapper {
 
   @Override
   public boolean isReadOnly() throws SQLException {
-    checkOpen();
     return readOnly;
   }
 
+  /** Beeline and pools set a level whatever the server has. */
   @Override
-  public void setTransactionIsolation(int level) throws SQLException {
-    checkOpen();
-    if (level < 0 || level > TRANSACTION_SERIALIZABLE || Integer.bitCount(level) > 1) {
-      throw Errors.badArgument("There is no isolation level " + level);
-    }
-    isolation = level;
-  }
+  public void setTransactionIsolation(int level) {}
 
   @Override
-  public int getTransactionIsolation() throws SQLException {
-    checkOpen();
-    return isolation;
+  public int getTransactionIsolation() {
+    return TRANSACTION_NONE;
   }
 
   @Override

@@ -9,16 +9,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 
-/** The part of a statement that needs no server: its options, and overloads. */
+/**
+ * The part of a statement that needs no server: its options, and overloads. The options outlive a
+ * close, since programs written for Apache's driver reset them while cleaning up.
+ */
 public abstract class BaseStatement implements Statement, SelfWrapper {
   protected final ExecutionOptions options = new ExecutionOptions();
   private int maxFieldSize;
   private int fetchDirection = ResultSet.FETCH_FORWARD;
   private boolean poolable;
 
-  protected BaseStatement(int resultSetType, boolean poolable) {
+  protected BaseStatement(int resultSetType) {
     options.scrollable = resultSetType == ResultSet.TYPE_SCROLL_INSENSITIVE;
-    this.poolable = poolable;
   }
 
   protected abstract NativeConnection core();
@@ -29,8 +31,7 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
     }
   }
 
-  private void checkLimit(String name, long value) throws SQLException {
-    checkOpen();
+  private static void checkLimit(String name, long value) throws SQLException {
     if (value < 0) {
       throw Errors.badArgument("The " + name + " must not be negative, but is " + value);
     }
@@ -61,7 +62,6 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
 
   @Override
   public long getLargeMaxRows() throws SQLException {
-    checkOpen();
     return options.maxRows;
   }
 
@@ -73,19 +73,17 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
 
   @Override
   public int getFetchSize() throws SQLException {
-    checkOpen();
-    return options.fetchSize;
+    return options.fetchSize > 0 ? options.fetchSize : core().defaultFetchSize();
   }
 
   @Override
   public void setQueryTimeout(int seconds) throws SQLException {
-    checkLimit("query timeout", seconds);
-    options.timeoutSeconds = seconds;
+    // Programs pass -1 for "none".
+    options.timeoutSeconds = Math.max(seconds, 0);
   }
 
   @Override
   public int getQueryTimeout() throws SQLException {
-    checkOpen();
     return options.timeoutSeconds;
   }
 
@@ -97,19 +95,16 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
 
   @Override
   public int getMaxFieldSize() throws SQLException {
-    checkOpen();
     return maxFieldSize;
   }
 
   @Override
   public void setEscapeProcessing(boolean enable) throws SQLException {
-    checkOpen();
     options.escapes = enable;
   }
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
-    checkOpen();
     if (direction < ResultSet.FETCH_FORWARD || direction > ResultSet.FETCH_UNKNOWN) {
       throw Errors.badArgument("There is no fetch direction " + direction);
     }
@@ -118,19 +113,16 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
 
   @Override
   public int getFetchDirection() throws SQLException {
-    checkOpen();
     return fetchDirection;
   }
 
   @Override
   public void setPoolable(boolean poolable) throws SQLException {
-    checkOpen();
     this.poolable = poolable;
   }
 
   @Override
   public boolean isPoolable() throws SQLException {
-    checkOpen();
     return poolable;
   }
 
@@ -142,30 +134,22 @@ public abstract class BaseStatement implements Statement, SelfWrapper {
 
   @Override
   public int getResultSetType() throws SQLException {
-    checkOpen();
     return options.scrollable ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
   public int getResultSetConcurrency() throws SQLException {
-    checkOpen();
     return ResultSet.CONCUR_READ_ONLY;
   }
 
   @Override
   public int getResultSetHoldability() throws SQLException {
-    checkOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
   public int getUpdateCount() throws SQLException {
     return narrow(getLargeUpdateCount());
-  }
-
-  @Override
-  public boolean getMoreResults() throws SQLException {
-    return getMoreResults(CLOSE_CURRENT_RESULT);
   }
 
   @Override

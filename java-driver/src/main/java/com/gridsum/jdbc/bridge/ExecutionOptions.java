@@ -10,12 +10,15 @@ public final class ExecutionOptions {
   public boolean scrollable;
   public boolean escapes = true;
 
+  /** Set for the length of an executeQuery. */
+  public boolean wantsRows;
+
   /** Starts a request, which an interrupted thread may not make. */
   PacketWriter packet() throws SQLException {
     if (Wait.interrupted()) {
       throw Wait.interruption();
     }
     PacketWriter packet = new PacketWriter().writeInt(timeoutSeconds).writeLong(maxRows);
-    return packet.writeInt(fetchSize).writeFlag(scrollable).writeFlag(escapes);
+    return packet.writeInt(fetchSize).writeFlag(scrollable).writeFlag(escapes).writeFlag(wantsRows);
   }
 }

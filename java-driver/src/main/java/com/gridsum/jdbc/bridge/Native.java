@@ -78,6 +78,8 @@ final class Native {
 
   static native long isValid(long connection, int seconds) throws SQLException;
 
+  static native int defaultFetchSize(long connection) throws SQLException;
+
   static native int networkTimeout(long connection) throws SQLException;
 
   static native void setNetworkTimeout(long connection, int millis) throws SQLException;

@@ -8,11 +8,13 @@ import java.util.Properties;
 /** A connection in the core. */
 public final class NativeConnection {
   private final Handle handle;
+  private final int defaultFetchSize;
 
   /** Checks the settings, and notes who is asking. Nothing is sent yet. */
   public NativeConnection(String url, Properties properties) throws SQLException {
     HostCallbacks callbacks = new HostCallbacks();
     handle = new Handle(this, Native.create(request(url, properties), callbacks));
+    defaultFetchSize = Native.defaultFetchSize(id());
     if (Native.wantsIdentity(id())) {
       callbacks.captureIdentity();
     }
@@ -165,6 +167,11 @@ public final class NativeConnection {
 
   public boolean isValid(int seconds) throws SQLException {
     return Wait.forJob(Native.isValid(id(), seconds)).readFlag();
+  }
+
+  /** What stands for a statement's fetch size while none is set. */
+  public int defaultFetchSize() {
+    return defaultFetchSize;
   }
 
   public int networkTimeout() throws SQLException {

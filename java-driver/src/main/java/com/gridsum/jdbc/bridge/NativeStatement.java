@@ -113,6 +113,11 @@ public final class NativeStatement implements RowSource {
   }
 
   @Override
+  public int defaultFetchSize() {
+    return connection.defaultFetchSize();
+  }
+
+  @Override
   public void setFetchSize(int rows) throws SQLException {
     Native.setFetchSize(handle.id, rows);
   }

@@ -202,7 +202,7 @@ public abstract class SqlMetaData extends LimitsMetaData {
   /** A server may list a table that its authorizer then refuses. */
   @Override
   public boolean allTablesAreSelectable() {
-    return false;
+    return true;
   }
 
   @Override

@@ -87,6 +87,10 @@ public final class Kind {
     return kind >= DECIMAL;
   }
 
+  static boolean isComplex(int kind) {
+    return kind >= ARRAY && kind <= UNION;
+  }
+
   static boolean isNumber(int kind) {
     return kind >= TINYINT && kind <= DECIMAL;
   }

@@ -140,7 +140,7 @@ final class Numbers {
     int kind = row.kind(column);
     if (Kind.isReal(kind)) {
       double value = row.real(column);
-      if (Double.isFinite(value) && value != 0 && isLost((float) value)) {
+      if (Double.isFinite(value) && Float.isInfinite((float) value)) {
         throw wouldChange(row, column, "float");
       }
       return (float) value;
@@ -152,24 +152,28 @@ final class Numbers {
   private static double fromText(Row row, int column, boolean asFloat) throws SQLException {
     String target = asFloat ? "float" : "double";
     boolean isPlain = row.kind(column) == Kind.DECIMAL || row.isGuessedNumber(column);
-    if (!isPlain && row.kind(column) == Kind.STRING && namesNonFinite(row.trimmedText(column))) {
-      return Double.parseDouble(row.trimmedText(column));
-    }
-    BigDecimal exact = toDecimal(row, column, target);
-    if (!asFloat && isPlain && exact.precision() <= DOUBLE_DIGITS) {
-      return exact.doubleValue();
+    if (isPlain && !asFloat) {
+      BigDecimal exact = toDecimal(row, column, target);
+      if (exact.precision() <= DOUBLE_DIGITS) {
+        return exact.doubleValue();
+      }
+    } else if (!isPlain && row.kind(column) != Kind.STRING) {
+      throw row.noConversion(column, target);
     }
     String text = row.trimmedText(column);
-    double rounded = asFloat ? Float.parseFloat(text) : Double.parseDouble(text);
-    if (exact.signum() != 0 && isLost(rounded)) {
+    if (text.length() > MAX_DIGITS) {
+      throw row.badText(column, target);
+    }
+    double rounded;
+    try {
+      rounded = asFloat ? Float.parseFloat(text) : Double.parseDouble(text);
+    } catch (NumberFormatException e) {
+      throw row.badText(column, target);
+    }
+    if (Double.isInfinite(rounded) && !text.endsWith("Infinity")) {
       throw wouldChange(row, column, target);
     }
     return rounded;
-  }
-
-  /** Whether rounding a finite value other than zero overflowed, or left nothing of it. */
-  private static boolean isLost(double rounded) {
-    return rounded == 0 || Double.isInfinite(rounded);
   }
 
   static BigDecimal round(BigDecimal value, int scale) throws SQLException {

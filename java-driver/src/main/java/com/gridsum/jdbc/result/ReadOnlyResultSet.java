@@ -20,15 +20,12 @@ import java.sql.Timestamp;
 
 /** Refuses everything that needs an updatable cursor, which these servers do not have. */
 abstract class ReadOnlyResultSet implements ResultSet, SelfWrapper {
-  abstract void checkOpen() throws SQLException;
-
   private static SQLException readOnly() {
     return Errors.unsupported("changing rows through a result set; use INSERT, UPDATE or DELETE");
   }
 
   @Override
   public final int getConcurrency() throws SQLException {
-    checkOpen();
     return CONCUR_READ_ONLY;
   }
 
@@ -39,19 +36,16 @@ abstract class ReadOnlyResultSet implements ResultSet, SelfWrapper {
 
   @Override
   public final boolean rowUpdated() throws SQLException {
-    checkOpen();
     return false;
   }
 
   @Override
   public final boolean rowInserted() throws SQLException {
-    checkOpen();
     return false;
   }
 
   @Override
   public final boolean rowDeleted() throws SQLException {
-    checkOpen();
     return false;
   }
 

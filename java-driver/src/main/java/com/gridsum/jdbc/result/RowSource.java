@@ -21,6 +21,11 @@ public interface RowSource {
 
   void setFetchSize(int rows) throws SQLException;
 
+  /** What stands for the fetch size while none is set; 0 for rows that are not fetched. */
+  default int defaultFetchSize() {
+    return 0;
+  }
+
   CellParser parser();
 
   /** May be called more than once, and from any thread. */

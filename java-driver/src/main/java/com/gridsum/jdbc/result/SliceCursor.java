@@ -6,7 +6,10 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 
-/** A result set's position and life: everything but its values. */
+/**
+ * A result set's position and life: everything but its values. What stays true after a close is
+ * still answered, as in Apache's driver.
+ */
 abstract class SliceCursor extends ByLabelResultSet {
   /** Half of a fetch of Apache's driver. */
   private static final int STRETCH_ROWS = 500;
@@ -68,29 +71,19 @@ abstract class SliceCursor extends ByLabelResultSet {
     return Errors.badCursorState("There is no current row; read only after next() returned true");
   }
 
-  @Override
-  final void checkOpen() throws SQLException {
+  private void checkOpen() throws SQLException {
     if (closed) {
       throw Errors.closed("result set");
     }
   }
 
-  /** Spares calls that are made for each cell a volatile read. */
-  private void checkOpenUnlessOnRow() throws SQLException {
-    if (readableColumns == 0) {
-      checkOpen();
-    }
-  }
-
   @Override
   public final boolean wasNull() throws SQLException {
-    checkOpenUnlessOnRow();
     return lastWasNull;
   }
 
   @Override
   public final int findColumn(String label) throws SQLException {
-    checkOpenUnlessOnRow();
     if (labels == null) {
       labels = new Labels(columns);
     }
@@ -159,8 +152,9 @@ abstract class SliceCursor extends ByLabelResultSet {
 
   @Override
   public final int getRow() throws SQLException {
-    checkOpen();
-    long number = isOnRow() ? position() : 0;
+    // Programs written for Apache's driver count a result by reading to its end and asking this.
+    long atEnd = type == TYPE_FORWARD_ONLY ? rowsBeforeSlice : 0;
+    long number = isOnRow() ? position() : atEnd;
     if (number > Integer.MAX_VALUE) {
       throw Errors.outOfRange("The row number, " + number + ", does not fit an int");
     }
@@ -285,11 +279,9 @@ abstract class SliceCursor extends ByLabelResultSet {
   @Override
   public final void setFetchSize(int rows) throws SQLException {
     checkOpen();
-    if (rows < 0) {
-      throw Errors.badArgument("The fetch size cannot be negative: " + rows);
-    }
-    source.setFetchSize(rows);
-    fetchSize = rows;
+    // Programs pass Integer.MIN_VALUE, which asks MySQL's driver to stream.
+    fetchSize = Math.max(rows, 0);
+    source.setFetchSize(fetchSize);
   }
 
   @Override
@@ -306,12 +298,11 @@ abstract class SliceCursor extends ByLabelResultSet {
   @Override
   public final int getFetchSize() throws SQLException {
     checkOpen();
-    return fetchSize;
+    return fetchSize > 0 ? fetchSize : source.defaultFetchSize();
   }
 
   @Override
   public final int getFetchDirection() throws SQLException {
-    checkOpen();
     return fetchDirection;
   }
 
@@ -330,7 +321,6 @@ abstract class SliceCursor extends ByLabelResultSet {
 
   @Override
   public final Statement getStatement() throws SQLException {
-    checkOpen();
     return statement;
   }
 
@@ -347,12 +337,9 @@ abstract class SliceCursor extends ByLabelResultSet {
   /** Reading rows raises no warnings; the server's go to the statement. */
   @Override
   public final SQLWarning getWarnings() throws SQLException {
-    checkOpen();
     return null;
   }
 
   @Override
-  public final void clearWarnings() throws SQLException {
-    checkOpen();
-  }
+  public final void clearWarnings() {}
 }

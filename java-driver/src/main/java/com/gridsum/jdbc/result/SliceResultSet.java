@@ -149,7 +149,8 @@ public class SliceResultSet extends SliceCursor {
     if (readsNull(column)) {
       return null;
     }
-    if (row.kind(column) != Kind.BINARY && row.kind(column) != Kind.STRING) {
+    int kind = row.kind(column);
+    if (kind != Kind.BINARY && kind != Kind.STRING && !Kind.isComplex(kind)) {
       throw row.noConversion(column, "bytes");
     }
     return row.binary(column);

@@ -52,7 +52,7 @@ public class HiveConnection extends BaseConnection {
 
   @Override
   protected Statement newStatement(int resultSetType) throws SQLException {
-    return track(new HiveStatement(this, resultSetType, false));
+    return track(new HiveStatement(this, resultSetType));
   }
 
   @Override
@@ -166,6 +166,9 @@ public class HiveConnection extends BaseConnection {
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
     open().setAutoCommit(autoCommit);
+    if (!autoCommit) {
+      warn("Auto-commit is off, but the server still commits each statement at once");
+    }
   }
 
   @Override
@@ -216,14 +219,21 @@ public class HiveConnection extends BaseConnection {
 
   @Override
   public SQLWarning getWarnings() throws SQLException {
-    warnings.add(open().takeWarnings());
+    collectWarnings();
     return warnings.first();
   }
 
   @Override
   public void clearWarnings() throws SQLException {
-    open().takeWarnings();
+    collectWarnings();
     warnings.clear();
+  }
+
+  /** Programs read and clear warnings while they clean up, also after the close. */
+  private void collectWarnings() throws SQLException {
+    if (!isClosed()) {
+      warnings.add(core.takeWarnings());
+    }
   }
 
   @Override

@@ -26,7 +26,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   HivePreparedStatement(HiveConnection connection, String sql, int resultSetType)
       throws SQLException {
-    super(connection, resultSetType, true);
+    super(connection, resultSetType);
     this.sql = sql == null ? "" : sql;
     parameters = new UntypedParameters(connection.core.parameterCount(sql));
     values = new Parameter[parameters.getParameterCount()];
@@ -34,13 +34,11 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   @Override
   public void bind(int index, Parameter value) throws SQLException {
-    checkOpen();
     values[parameters.index(index)] = value;
   }
 
   @Override
   public void clearParameters() throws SQLException {
-    checkOpen();
     Arrays.fill(values, null);
   }
 
@@ -51,7 +49,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return queryResult(execute());
+    return query(sql, values);
   }
 
   @Override

@@ -2,12 +2,10 @@ package org.apache.hive.jdbc;
 
 import com.gridsum.jdbc.result.Column;
 import com.gridsum.jdbc.result.RowSource;
-import com.gridsum.jdbc.result.SliceResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.Statement;
 
 /** A result set, under the name that programs written for Apache's driver cast to. */
-public class HiveQueryResultSet extends SliceResultSet {
+public class HiveQueryResultSet extends HiveBaseResultSet {
   HiveQueryResultSet(
       Statement statement,
       RowSource source,
@@ -17,10 +15,5 @@ public class HiveQueryResultSet extends SliceResultSet {
       int fetchSize,
       int maxFieldSize) {
     super(statement, source, columns, rowWidth, type, fetchSize, maxFieldSize);
-  }
-
-  @Override
-  protected ResultSetMetaData describe(Column[] columns) {
-    return new HiveResultSetMetaData(columns);
   }
 }

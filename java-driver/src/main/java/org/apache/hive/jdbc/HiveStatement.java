@@ -42,14 +42,15 @@ public class HiveStatement extends BaseStatement {
   private long updateCount = -1;
   private boolean closeOnCompletion;
   private boolean cancelled;
+  private boolean isListing;
   private volatile boolean closed;
   private volatile boolean mayLog = true;
 
   /** An execution that executeAsync has left running. */
   private volatile NativeStatement unfinished;
 
-  HiveStatement(HiveConnection connection, int resultSetType, boolean poolable) {
-    super(resultSetType, poolable);
+  HiveStatement(HiveConnection connection, int resultSetType) {
+    super(resultSetType);
     this.connection = connection;
   }
 
@@ -60,12 +61,25 @@ public class HiveStatement extends BaseStatement {
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return queryResult(execute(sql));
+    return query(sql, null);
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
     return updateResult(execute(sql));
+  }
+
+  final ResultSet query(String sql, Parameter[] values) throws SQLException {
+    NativeStatement started;
+    synchronized (lock) {
+      options.wantsRows = true;
+      try {
+        started = start(sql, values);
+      } finally {
+        options.wantsRows = false;
+      }
+    }
+    return queryResult(finish(started));
   }
 
   NativeStatement start(String sql, Parameter[] values) throws SQLException {
@@ -114,7 +128,7 @@ public class HiveStatement extends BaseStatement {
       if (outcome.columns != null) {
         results =
             new HiveQueryResultSet(
-                this,
+                isListing ? null : this,
                 started,
                 outcome.columns,
                 outcome.rowWidth,
@@ -132,7 +146,7 @@ public class HiveStatement extends BaseStatement {
     warnings.add(finished.takeWarnings());
   }
 
-  final ResultSet queryResult(boolean hasResults) throws SQLException {
+  private ResultSet queryResult(boolean hasResults) throws SQLException {
     if (!hasResults) {
       throw new SQLException("The query did not generate a result set!", "02000");
     }
@@ -205,11 +219,21 @@ public class HiveStatement extends BaseStatement {
     if (current < CLOSE_CURRENT_RESULT || current > CLOSE_ALL_RESULTS) {
       throw Errors.badArgument("getMoreResults has no option " + current);
     }
+    return stepToNextResult(current, current);
+  }
+
+  /** Keeps the last result open, since programs written for Apache's driver go on reading it. */
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    return stepToNextResult(CLOSE_CURRENT_RESULT, KEEP_CURRENT_RESULT);
+  }
+
+  private boolean stepToNextResult(int ifMore, int ifLast) throws SQLException {
     finishAsync();
     NativeStatement next;
     synchronized (lock) {
-      checkOpen();
       next = hasOutcome ? execution.nextResult() : null;
+      int current = next == null ? ifLast : ifMore;
       NativeStatement left = execution;
       SliceResultSet leftResults = results;
       execution = next == null ? left : next;
@@ -344,7 +368,6 @@ public class HiveStatement extends BaseStatement {
   @Override
   public void cancel() throws SQLException {
     synchronized (lock) {
-      checkOpen();
       if (execution != null) {
         execution.cancel();
         cancelled = true;
@@ -371,10 +394,14 @@ public class HiveStatement extends BaseStatement {
     return closed;
   }
 
+  /** Apache's name for {@link #isClosed}. */
+  public boolean isQueryClosed() throws SQLException {
+    return closed;
+  }
+
   @Override
   public void closeOnCompletion() throws SQLException {
     synchronized (lock) {
-      checkOpen();
       closeOnCompletion = true;
     }
   }
@@ -382,20 +409,17 @@ public class HiveStatement extends BaseStatement {
   @Override
   public boolean isCloseOnCompletion() throws SQLException {
     synchronized (lock) {
-      checkOpen();
       return closeOnCompletion;
     }
   }
 
   @Override
   public SQLWarning getWarnings() throws SQLException {
-    checkOpen();
     return warnings.first();
   }
 
   @Override
   public void clearWarnings() throws SQLException {
-    checkOpen();
     warnings.clear();
   }
 
@@ -406,7 +430,6 @@ public class HiveStatement extends BaseStatement {
 
   @Override
   public Connection getConnection() throws SQLException {
-    checkOpen();
     return connection;
   }
 
@@ -414,7 +437,9 @@ public class HiveStatement extends BaseStatement {
   final ResultSet list(String method, String[] arguments) throws SQLException {
     NativeStatement started;
     synchronized (lock) {
-      closeOnCompletion();
+      checkOpen();
+      closeOnCompletion = true;
+      isListing = true;
       started = adopt(NativeCatalog.list(connection.core, method, arguments));
     }
     return queryResult(finish(started));

@@ -53,7 +53,7 @@ class ConnectionApiTest {
     connection.rollback();
     assertTrue(connection.isReadOnly());
     assertFalse(connection.getAutoCommit());
-    assertEquals(Connection.TRANSACTION_REPEATABLE_READ, connection.getTransactionIsolation());
+    assertEquals(Connection.TRANSACTION_NONE, connection.getTransactionIsolation());
     assertEquals("", connection.getCatalog());
     assertEquals("default", connection.getSchema());
     assertEquals(List.of(), proxy.calls());

@@ -38,7 +38,7 @@ class CursorTest extends ResultTestBase {
       }
       assertFalse(rows.next());
       assertFalse(rows.next());
-      assertEquals("0 after", position(rows));
+      assertEquals("3 after", position(rows));
       assertFails(BAD_CURSOR, () -> rows.getInt(1));
       assertFails(BAD_CURSOR, rows::beforeFirst);
     }
@@ -84,10 +84,9 @@ class CursorTest extends ResultTestBase {
     for (Executable call :
         List.<Executable>of(
             row::next,
-            row::wasNull,
             row::getMetaData,
             () -> row.getInt(1),
-            () -> row.findColumn("v"))) {
+            () -> row.getInt("v"))) {
       assertFails("HY010", call);
     }
   }

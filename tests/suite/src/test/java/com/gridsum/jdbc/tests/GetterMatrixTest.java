@@ -106,6 +106,10 @@ class GetterMatrixTest extends ResultTestBase {
     return new Sample(sql, text, text, Map.of());
   }
 
+  private static Sample complex(String sql, String text) {
+    return new Sample(sql, text, text, andBytes(Map.of(), text));
+  }
+
   static Stream<Sample> samples() {
     Date day = Date.valueOf("2020-01-02");
     Timestamp moment = Timestamp.valueOf("2020-01-02 03:04:05");
@@ -139,10 +143,10 @@ class GetterMatrixTest extends ResultTestBase {
         new Sample("TIMESTAMP '2020-01-02 03:04:05'", moment, "2020-01-02 03:04:05.0", times),
         textOnly("INTERVAL '1-2' YEAR TO MONTH", "1-2"),
         textOnly("INTERVAL '1 2:3:4.5' DAY TO SECOND", "1 02:03:04.500000000"),
-        new Sample("array(7)", "[7]", "[7]", Map.of("Array", List.of(7L))),
-        textOnly("map(1, 'x')", "{1:\"x\"}"),
-        textOnly("named_struct('a', 1)", "{\"a\":1}"),
-        textOnly("create_union(0, 1, 'x')", "{0:1}"));
+        new Sample("array(7)", "[7]", "[7]", andBytes(Map.of("Array", List.of(7L)), "[7]")),
+        complex("map(1, 'x')", "{1:\"x\"}"),
+        complex("named_struct('a', 1)", "{\"a\":1}"),
+        complex("create_union(0, 1, 'x')", "{0:1}"));
   }
 
   @ParameterizedTest

@@ -82,16 +82,16 @@ class NumberGettersTest extends ResultTestBase {
   }
 
   @Test
-  void floatingGettersRoundButNeverLoseAValue() throws SQLException {
+  void floatingGettersRoundButNeverOverflow() throws SQLException {
     try (ResultSet row =
         select(
             "CAST(0.1 AS FLOAT), 1E300D, 1E-300D, '1e400', '1e-400', 16777217, CAST('NaN' AS DOUBLE), '-Infinity', 0.1BD, '-0.0'")) {
       assertEquals(0.1f, row.getFloat(1));
       assertEquals(0.1, row.getObject(1));
       assertFails(OUT_OF_RANGE, () -> row.getFloat(2));
-      assertFails(OUT_OF_RANGE, () -> row.getFloat(3));
+      assertEquals(0f, row.getFloat(3));
       assertFails(OUT_OF_RANGE, () -> row.getDouble(4));
-      assertFails(OUT_OF_RANGE, () -> row.getDouble(5));
+      assertEquals(0.0, row.getDouble(5));
       assertEquals(16777216f, row.getFloat(6));
       assertEquals(Float.NaN, row.getFloat(7));
       assertFails(OUT_OF_RANGE, () -> row.getBigDecimal(7));
@@ -138,10 +138,17 @@ class NumberGettersTest extends ResultTestBase {
             for (int i = 1; i <= 7; i++) {
               int column = i;
               for (Class<?> type :
-                  List.of(long.class, double.class, BigDecimal.class, BigInteger.class)) {
+                  List.of(long.class, BigDecimal.class, BigInteger.class)) {
                 assertFails(
                     column <= 2 ? OUT_OF_RANGE : BAD_TEXT, () -> row.getObject(column, type));
               }
+            }
+            assertFails(OUT_OF_RANGE, () -> row.getDouble(1));
+            assertEquals(0.0, row.getDouble(2));
+            assertFails(OUT_OF_RANGE, () -> row.getDouble(3));
+            assertEquals(1.0, row.getDouble(5));
+            for (int column : List.of(4, 6, 7)) {
+              assertFails(BAD_TEXT, () -> row.getDouble(column));
             }
           });
     }

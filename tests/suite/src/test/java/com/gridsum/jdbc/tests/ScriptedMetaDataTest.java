@@ -145,7 +145,7 @@ class ScriptedMetaDataTest {
                 .row("t", "Price", "DECIMAL(38,10)", 16, 1));
     DatabaseMetaData meta = connect(spark);
     assertEquals(
-        List.of("Price DECIMAL 38 2"),
+        List.of("Price DECIMAL(38,10) 38 2"),
         rows(
             meta.getColumns(null, null, "t", "price"),
             "COLUMN_NAME",
@@ -168,7 +168,7 @@ class ScriptedMetaDataTest {
     assertEquals(List.of(), rows(meta.getPrimaryKeys(null, null, "t")));
     assertEquals(List.of("OpenSession"), server.calls());
     assertEquals(
-        List.of("null sales"),
+        List.of(" sales"),
         rows(meta.getColumns(null, "SALES", null, null), "TABLE_CAT", "TABLE_SCHEM"));
     assertEquals("sales", server.requests(TGetColumnsReq.class).get(0).getSchemaName());
     assertFalse(meta.supportsConvert(Types.VARCHAR, Types.DATE));

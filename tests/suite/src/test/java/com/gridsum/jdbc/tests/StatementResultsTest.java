@@ -66,9 +66,11 @@ class StatementResultsTest {
     assertNull(statement.getWarnings());
 
     assertFalse(statement.getMoreResults());
-    assertTrue(rows.isClosed());
+    assertFalse(rows.isClosed());
     assertNull(statement.getResultSet());
     assertEquals(-1, statement.getLargeUpdateCount());
+    statement.close();
+    assertTrue(rows.isClosed());
   }
 
   @Test
@@ -129,7 +131,12 @@ class StatementResultsTest {
   void negativeLimitsAreRefused() {
     assertFailure("HY024", () -> statement.setMaxRows(-1));
     assertFailure("HY024", () -> statement.setFetchSize(-1));
-    assertFailure("HY024", () -> statement.setQueryTimeout(-1));
+  }
+
+  @Test
+  void aNegativeTimeoutIsNone() throws SQLException {
+    statement.setQueryTimeout(-1);
+    assertEquals(0, statement.getQueryTimeout());
   }
 
   @ParameterizedTest

@@ -130,7 +130,7 @@ class ClusterTest extends ImpalaTestBase {
       DatabaseMetaData metadata = client.connection.getMetaData();
       assertEquals(List.of(schema), rows(metadata.getSchemas(null, schema), "TABLE_SCHEM"));
       assertEquals(
-          List.of("null " + table + " TABLE null"),
+          List.of(" " + table + " TABLE null"),
           rows(
               metadata.getTables(null, schema, table.toUpperCase(Locale.ROOT), null),
               "TABLE_CAT",

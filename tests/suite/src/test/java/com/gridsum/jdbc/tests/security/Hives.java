@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** The three Hives that these tests share. Each starts at its first use, and ends with the JVM. */
-final class Hives {
+public final class Hives {
   static final String PRINCIPAL = ";principal=hive/_HOST@" + Kdc.REALM;
-  static final String PASSWORD = "wonder:land";
+  public static final String PASSWORD = "wonder:land";
   static final String ALICE = ";user=alice;password=" + PASSWORD;
 
   private static final Map<String, TwoPortHive> STARTED = new HashMap<>();
@@ -21,7 +21,7 @@ final class Hives {
   private Hives() {}
 
   /** Kerberos with auth-conf, and no TLS. */
-  static TwoPortHive kerberos() throws Exception {
+  public static TwoPortHive kerberos() throws Exception {
     return once("kerberos", () -> startKerberos("auth-conf"));
   }
 
@@ -37,7 +37,7 @@ final class Hives {
   }
 
   /** LDAP under TLS. Alice may act for Carol, and Bob for nobody. */
-  static TwoPortHive ldap() throws Exception {
+  public static TwoPortHive ldap() throws Exception {
     return once(
         "ldap",
         () -> {
@@ -56,12 +56,12 @@ final class Hives {
     return directory;
   }
 
-  static String tls() throws Exception {
+  public static String tls() throws Exception {
     return Authority.shared().urlKeys("JKS");
   }
 
   /** No SASL and no TLS. Over HTTP it believes any user. */
-  static TwoPortHive bare() throws Exception {
+  public static TwoPortHive bare() throws Exception {
     return once(
         "bare",
         () ->
