@@ -26,7 +26,12 @@ pub async fn schema(shared: Arc<Shared>) -> Result<String> {
 }
 
 pub async fn set_schema(shared: Arc<Shared>, name: String) -> Result<()> {
-    switch(&shared, shared.sessions.server()?.schema_command(), name.trim()).await
+    switch(
+        &shared,
+        shared.sessions.server()?.schema_command(),
+        name.trim(),
+    )
+    .await
 }
 
 pub async fn catalog(shared: Arc<Shared>) -> Result<String> {

@@ -45,9 +45,12 @@ pub fn open_request(route: &Route, configuration: Map<String>) -> OpenSession {
     let config = &route.config;
     // A port that was only guessed to be bare is not trusted with the password.
     let chose_bare = config.mechanism() == Some(Mechanism::Bare);
+    // As in Apache's driver, the server then picks the user. Delegation needs one to act from.
+    let names_nobody =
+        chose_bare && config.text(Key::User).is_none() && config.text(Key::Delegation).is_none();
     OpenSession {
         protocol: PROTOCOL,
-        user: config.user(),
+        user: (!names_nobody).then(|| config.user()),
         password: config.text(Key::Password).filter(|_| chose_bare),
         configuration,
     }

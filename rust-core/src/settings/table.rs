@@ -77,7 +77,7 @@ const fn needs(feature: &'static str, except: &'static [&'static str]) -> Suppor
 table! {
     "Signing in" {
         User ["user", "UID"], Text, Honoured,
-            "The name to sign in with; `anonymous` when absent or empty.";
+            "The name to sign in with; `anonymous` when absent or empty, but with `auth=noSasl` the server then chooses.";
         Password ["password", "PWD"], Secret, Honoured,
             "The password to sign in with. It may be empty.";
         Auth ["auth"],

@@ -124,7 +124,7 @@ replies! {
 calls! {
     OpenSession {
         1 protocol: i32,
-        2 user: String,
+        2 user: Option<String>,
         3 password: Option<String>,
         4 configuration: Map<String>,
     } -> OpenSessionResp;

@@ -83,10 +83,7 @@ class CursorTest extends ResultTestBase {
     assertTrue(row.isClosed());
     for (Executable call :
         List.<Executable>of(
-            row::next,
-            row::getMetaData,
-            () -> row.getInt(1),
-            () -> row.getInt("v"))) {
+            row::next, row::getMetaData, () -> row.getInt(1), () -> row.getInt("v"))) {
       assertFails("HY010", call);
     }
   }

@@ -8,12 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.HiveServer;
 import com.gridsum.jdbc.fixtures.Proxy;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -146,8 +144,7 @@ class DatabaseMetaDataTest extends ResultTestBase {
     assertEquals(List.of(), tables(null, DB, "%", "SYNONYM"));
     assertEquals(List.of(), tables(null, DB, "\\*"));
     assertEquals(
-        List.of(DB + " "),
-        rows(meta.getSchemas(null, "meta_d%"), "TABLE_SCHEM", "TABLE_CATALOG"));
+        List.of(DB + " "), rows(meta.getSchemas(null, "meta_d%"), "TABLE_SCHEM", "TABLE_CATALOG"));
     assertEquals(
         List.of("f(x) 6"),
         rows(meta.getColumns(null, DB, "AXXB", "F(%"), "COLUMN_NAME", "ORDINAL_POSITION"));

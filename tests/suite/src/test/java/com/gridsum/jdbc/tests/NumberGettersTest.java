@@ -137,8 +137,7 @@ class NumberGettersTest extends ResultTestBase {
           () -> {
             for (int i = 1; i <= 7; i++) {
               int column = i;
-              for (Class<?> type :
-                  List.of(long.class, BigDecimal.class, BigInteger.class)) {
+              for (Class<?> type : List.of(long.class, BigDecimal.class, BigInteger.class)) {
                 assertFails(
                     column <= 2 ? OUT_OF_RANGE : BAD_TEXT, () -> row.getObject(column, type));
               }

@@ -68,7 +68,9 @@ record Binding(String name, Family family, Setter setter) {
     }
     all.add(new Binding("setFloat(0.1)", Family.FRACTION, (s, i) -> s.setFloat(i, 0.1f)));
     for (double value : new double[] {0.1, 7, 1e10}) {
-      all.add(new Binding("setDouble(" + value + ")", Family.FRACTION, (s, i) -> s.setDouble(i, value)));
+      all.add(
+          new Binding(
+              "setDouble(" + value + ")", Family.FRACTION, (s, i) -> s.setDouble(i, value)));
     }
     for (String text : List.of("0.10", "7", "9007199254740992", "1E+3")) {
       all.add(
@@ -81,7 +83,9 @@ record Binding(String name, Family family, Setter setter) {
       all.add(object(Family.FRACTION, value));
     }
     all.add(object(Family.DECIMAL_OBJECT, new BigDecimal("0.10")));
-    all.add(new Binding("setObject(7, INTEGER)", Family.INTEGER, (s, i) -> s.setObject(i, 7, Types.INTEGER)));
+    all.add(
+        new Binding(
+            "setObject(7, INTEGER)", Family.INTEGER, (s, i) -> s.setObject(i, 7, Types.INTEGER)));
   }
 
   private static void addTimes(List<Binding> all) {
@@ -101,7 +105,9 @@ record Binding(String name, Family family, Setter setter) {
     }
     all.add(
         new Binding(
-            "setTimestamp(Calendar)", Family.TIMESTAMP, (s, i) -> s.setTimestamp(i, MOMENT, calendar)));
+            "setTimestamp(Calendar)",
+            Family.TIMESTAMP,
+            (s, i) -> s.setTimestamp(i, MOMENT, calendar)));
     all.add(object(Family.TIMESTAMP, MOMENT));
     all.add(object(Family.TIMESTAMP, LocalDateTime.of(2020, 1, 2, 3, 4, 5)));
     all.add(string(Family.TIMESTAMP, "2020-01-02 03:04:05"));

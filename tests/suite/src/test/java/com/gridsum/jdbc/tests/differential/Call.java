@@ -57,9 +57,7 @@ record Call(Method method, List<?> arguments) {
 
   @Override
   public String toString() {
-    return arguments.stream()
-        .map(Call::show)
-        .collect(Collectors.joining(", ", name() + "(", ")"));
+    return arguments.stream().map(Call::show).collect(Collectors.joining(", ", name() + "(", ")"));
   }
 
   private static String show(Object argument) {

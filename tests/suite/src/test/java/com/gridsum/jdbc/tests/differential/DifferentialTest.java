@@ -54,7 +54,8 @@ class DifferentialTest {
     String section = page.split("\n## Differences\n", 2)[1].split("\n## ", 2)[0];
     Set<String> documented = new TreeSet<>();
     for (String row : section.lines().filter(line -> line.startsWith("| ")).toList()) {
-      String[] cells = row.substring(2).split(" \\|( |$)");
+      String[] cells =
+          row.substring("| ".length(), row.length() - " |".length()).split(" \\| ", -1);
       if (!cells[0].equals("Difference")) {
         assertEquals(4, cells.length, row);
         assertFalse(cells[2].isBlank() || cells[3].isBlank(), row);
@@ -139,7 +140,10 @@ class DifferentialTest {
     private static void assertNone(String what, List<?> items) {
       assertTrue(
           items.isEmpty(),
-          () -> items.stream().map(String::valueOf).collect(Collectors.joining("\n", what + ":\n", "")));
+          () ->
+              items.stream()
+                  .map(String::valueOf)
+                  .collect(Collectors.joining("\n", what + ":\n", "")));
     }
   }
 }

@@ -10,7 +10,9 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A line of differences.txt: the cases that it covers, under the title of their row in the docs. */
+/**
+ * A line of differences.txt: the cases that it covers, under the title of their row in the docs.
+ */
 record KnownDifference(String title, Matrix matrix, List<Reference> references, String line) {
   private static final String SEPARATOR = " :: ";
 

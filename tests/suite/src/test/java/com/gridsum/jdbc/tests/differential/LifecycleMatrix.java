@@ -69,7 +69,8 @@ final class LifecycleMatrix {
     statement("statement after its rows", it -> Rendering.rows(it.executeQuery(QUERY)));
     statement("statement after a command", statement -> statement.execute(COMMAND));
     statement("statement after a failure", LifecycleMatrix::failOnce);
-    statement("statement after getMoreResults", it -> asList(it.execute(QUERY), it.getMoreResults()));
+    statement(
+        "statement after getMoreResults", it -> asList(it.execute(QUERY), it.getMoreResults()));
     statement(
         "cancelled statement",
         statement -> {
@@ -148,7 +149,8 @@ final class LifecycleMatrix {
         name,
         ResultSet.class,
         () -> {
-          Statement owner = closedLater(connection.createStatement(type, ResultSet.CONCUR_READ_ONLY));
+          Statement owner =
+              closedLater(connection.createStatement(type, ResultSet.CONCUR_READ_ONLY));
           return after(owner.executeQuery(sql), step);
         });
   }
@@ -184,7 +186,8 @@ final class LifecycleMatrix {
         changed = !call.name().matches("(get|is|has|was|create|prepare|unwrap).*(?<!MoreResults)");
       } catch (Exception e) {
         probe.fail(name, e);
-        changed = (api == Connection.class || call.name().startsWith("execute")) && !isUnsupported(e);
+        changed =
+            (api == Connection.class || call.name().startsWith("execute")) && !isUnsupported(e);
         if (String.valueOf(e.getCause()).contains(".thrift.")) {
           // Kyuubi's driver can send half a message, after which its socket is of no use.
           opened.clear();

@@ -23,13 +23,7 @@ import java.util.stream.Stream;
 final class MetadataMatrix {
   /** The columns that tell a listing's rows apart. */
   private static final List<String> KEYS =
-      List.of(
-          "TABLE_SCHEM",
-          "TABLE_NAME",
-          "COLUMN_NAME",
-          "FKCOLUMN_NAME",
-          "FUNCTION_NAME",
-          "NAME");
+      List.of("TABLE_SCHEM", "TABLE_NAME", "COLUMN_NAME", "FKCOLUMN_NAME", "FUNCTION_NAME", "NAME");
 
   private final Probe probe;
 
@@ -91,7 +85,8 @@ final class MetadataMatrix {
   }
 
   private static boolean isPlainest(Call call) {
-    return call.toString().equals(new Call(call.method(), arguments(call.method()).get(0)).toString());
+    return call.toString()
+        .equals(new Call(call.method(), arguments(call.method()).get(0)).toString());
   }
 
   /** For a listing, the plainest arguments come first. */

@@ -88,7 +88,8 @@ final class Scenarios {
           it -> {},
           it -> it.execute(sql) ? Rendering.rows(it.getResultSet()) : it.getUpdateCount());
     }
-    statement("executeQuery of USE", it -> {}, it -> Rendering.rows(it.executeQuery("use swap_db")));
+    statement(
+        "executeQuery of USE", it -> {}, it -> Rendering.rows(it.executeQuery("use swap_db")));
     statement("executeUpdate of a query", it -> {}, it -> it.executeUpdate(QUERY));
     statement("executeUpdate of SET", it -> {}, it -> it.executeUpdate("set my.key=1"));
     for (String sql : List.of("select '?', ?", "select \"?\", ?", "select /* ? */ ?", "select 1")) {
@@ -111,11 +112,16 @@ final class Scenarios {
     for (String sql : List.of("select * from missing", "selec 1", "use missing")) {
       failure(sql, () -> connection.createStatement().executeQuery(sql));
     }
-    failure("executeQuery of a command", () -> connection.createStatement().executeQuery("use swap_db"));
+    failure(
+        "executeQuery of a command",
+        () -> connection.createStatement().executeQuery("use swap_db"));
     failure("an unset parameter", () -> connection.prepareStatement("select ?").executeQuery());
     failure(
         "connecting to a closed port",
-        () -> probe.driver().connect("jdbc:hive2://" + probe.servers().get("closed"), new Properties()));
+        () ->
+            probe
+                .driver()
+                .connect("jdbc:hive2://" + probe.servers().get("closed"), new Properties()));
   }
 
   private void failure(String name, Callable<?> call) {
@@ -132,9 +138,16 @@ final class Scenarios {
   }
 
   private void sessions() {
-    session("getAutoCommit after setAutoCommit(false)", it -> it.setAutoCommit(false), Connection::getAutoCommit);
-    session("getWarnings after setAutoCommit(false)", it -> it.setAutoCommit(false), Connection::getWarnings);
-    session("isReadOnly after setReadOnly(true)", it -> it.setReadOnly(true), Connection::isReadOnly);
+    session(
+        "getAutoCommit after setAutoCommit(false)",
+        it -> it.setAutoCommit(false),
+        Connection::getAutoCommit);
+    session(
+        "getWarnings after setAutoCommit(false)",
+        it -> it.setAutoCommit(false),
+        Connection::getWarnings);
+    session(
+        "isReadOnly after setReadOnly(true)", it -> it.setReadOnly(true), Connection::isReadOnly);
     session(
         "getTransactionIsolation after setTransactionIsolation",
         it -> it.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE),
@@ -145,7 +158,10 @@ final class Scenarios {
         it -> it.setClientInfo("ApplicationName", "etl"),
         it -> asList(it.getClientInfo("ApplicationName"), it.getClientInfo()));
     for (String schema : List.of("swapxdb", "SWAPXDB", "`swapxdb`", " swapxdb ", "swapxdb -- x")) {
-      session("getSchema after setSchema('" + schema + "')", it -> it.setSchema(schema), Connection::getSchema);
+      session(
+          "getSchema after setSchema('" + schema + "')",
+          it -> it.setSchema(schema),
+          Connection::getSchema);
     }
     probe.ask(
         "getFetchSize with one in the URL",

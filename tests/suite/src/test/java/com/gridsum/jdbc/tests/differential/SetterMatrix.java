@@ -124,7 +124,8 @@ final class SetterMatrix {
           case NULL -> List.of("int", "date", "binary");
           case BOOLEAN -> List.of("boolean");
           case INTEGER -> List.of("bigint", "double", "decimal(20,2)");
-          case FRACTION, DECIMAL_OBJECT, NUMERIC_TEXT -> List.of("bigint", "float", "double", "decimal(30,10)");
+          case FRACTION, DECIMAL_OBJECT, NUMERIC_TEXT ->
+              List.of("bigint", "float", "double", "decimal(30,10)");
           case DATE, TIMESTAMP -> List.of("date", "timestamp");
           case TEXT -> List.of("varchar(40)");
           case BYTES -> List.of("binary");
@@ -202,7 +203,9 @@ final class SetterMatrix {
   }
 
   private List<String> properties(List<Case> cases) throws SQLException {
-    recreate("(id int) stored as orc tblproperties (" + join(cases, i -> "'c" + i + "' = ?") + ")", cases);
+    recreate(
+        "(id int) stored as orc tblproperties (" + join(cases, i -> "'c" + i + "' = ?") + ")",
+        cases);
     return byName(query("show tblproperties " + TABLE, List.of()), cases, 1);
   }
 

@@ -29,7 +29,10 @@ final class UrlMatrix {
     try (InputStream file = UrlMatrix.class.getResourceAsStream("urls.txt")) {
       for (String line : new String(file.readAllBytes(), UTF_8).lines().toList()) {
         if (line.startsWith("jdbc:")
-            && SERVER.matcher(line).results().allMatch(name -> servers.containsKey(name.group(1)))) {
+            && SERVER
+                .matcher(line)
+                .results()
+                .allMatch(name -> servers.containsKey(name.group(1)))) {
           String filled =
               SERVER
                   .matcher(line)
