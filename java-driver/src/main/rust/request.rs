@@ -28,6 +28,7 @@ pub fn read_options(request: &mut Reader) -> Result<Options> {
         scrollable: request.flag()?,
         escapes: request.flag()?,
         wants_rows: request.flag()?,
+        logs_statistics: request.flag()?,
     })
 }
 

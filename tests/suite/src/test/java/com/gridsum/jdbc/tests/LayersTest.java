@@ -31,7 +31,7 @@ class LayersTest {
           "com.cloudera.impala.jdbc41",
           "com.gridsum.impala",
           "com.gridsum.jdbc.spark",
-          "com.gridsum.jdbc.check");
+          "com.gridsum.jdbc.cli");
 
   private static final Pattern USE =
       Pattern.compile("(?m)^ +(\\S+) +-> ((?:com\\.gridsum|org\\.apache\\.hive)\\S*)");

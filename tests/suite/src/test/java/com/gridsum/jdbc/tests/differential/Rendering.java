@@ -38,6 +38,7 @@ final class Rendering {
 
   private Rendering() {}
 
+  @SuppressWarnings("JavaUtilDate") // Its subclasses are what the getters give.
   static String of(Object value) throws Exception {
     for (Class<?> handle : HANDLES) {
       if (handle.isInstance(value)) {
