@@ -66,7 +66,7 @@ class MonitoringTest {
       assertAscending(
           Duration.ofMillis(500), statistics.getApplicationWaitTime(), whole.minus(second));
       assertEquals(5000, statistics.getRows());
-      assertEquals(21_000, statistics.getBytes(), 1000);
+      assertEquals(21_000, (double) statistics.getBytes(), 1000);
       assertEquals("127.0.0.1:" + server.port(), statistics.getServer());
       assertEquals(0, statistics.getRetries());
     }

@@ -70,7 +70,11 @@ final class LifecycleMatrix {
     statement("statement after a command", statement -> statement.execute(COMMAND));
     statement("statement after a failure", LifecycleMatrix::failOnce);
     statement(
-        "statement after getMoreResults", it -> asList(it.execute(QUERY), it.getMoreResults()));
+        "statement after getMoreResults",
+        statement -> {
+          statement.execute(QUERY);
+          statement.getMoreResults();
+        });
     statement(
         "cancelled statement",
         statement -> {
