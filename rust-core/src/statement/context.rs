@@ -31,6 +31,9 @@ pub struct Options {
     pub scrollable: bool,
     /// Whether escapes such as `{fn ...}` are translated.
     pub escapes: bool,
+    /// Whether the caller takes only rows. It then gets the empty result that Spark and Kyuubi give
+    /// for a statement without any, in place of a count.
+    pub wants_rows: bool,
     /// Whether its statistics go to the log when it ends. Their query id costs Hive a call.
     pub logs_statistics: bool,
 }

@@ -11,6 +11,9 @@ public final class ExecutionOptions {
   public boolean scrollable;
   public boolean escapes = true;
 
+  /** Set for the length of an executeQuery. */
+  public boolean wantsRows;
+
   /** Starts a request, which an interrupted thread may not make. */
   PacketWriter packet() throws SQLException {
     if (Wait.interrupted()) {
@@ -21,6 +24,7 @@ public final class ExecutionOptions {
         .writeInt(fetchSize)
         .writeFlag(scrollable)
         .writeFlag(escapes)
+        .writeFlag(wantsRows)
         .writeFlag(DriverLog.logger().isLoggable(Level.FINE));
   }
 }

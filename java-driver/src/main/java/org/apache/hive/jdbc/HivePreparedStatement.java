@@ -7,7 +7,6 @@ import com.gridsum.jdbc.bridge.NativeStatement;
 import com.gridsum.jdbc.bridge.Parameter;
 import com.gridsum.jdbc.bridge.ParameterRows;
 import com.gridsum.jdbc.result.Column;
-import com.gridsum.jdbc.result.ColumnsMetaData;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -26,7 +25,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   HivePreparedStatement(HiveConnection connection, String sql, int resultSetType)
       throws SQLException {
-    super(connection, resultSetType, true);
+    super(connection, resultSetType);
     this.sql = sql == null ? "" : sql;
     parameters = new UntypedParameters(connection.core.parameterCount(sql));
     values = new Parameter[parameters.getParameterCount()];
@@ -34,13 +33,11 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   @Override
   public void bind(int index, Parameter value) throws SQLException {
-    checkOpen();
     values[parameters.index(index)] = value;
   }
 
   @Override
   public void clearParameters() throws SQLException {
-    checkOpen();
     Arrays.fill(values, null);
   }
 
@@ -51,7 +48,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return queryResult(execute());
+    return query(sql, values);
   }
 
   @Override
@@ -102,7 +99,7 @@ public class HivePreparedStatement extends HiveStatement implements Setters {
     NativeStatement description = connection.core.describe(sql, values, options);
     try {
       Column[] columns = description.outcome().columns;
-      return columns == null ? null : new ColumnsMetaData(columns);
+      return columns == null ? null : new HiveResultSetMetaData(columns);
     } finally {
       description.stopAwaiting();
       description.close();

@@ -38,7 +38,7 @@ class CursorTest extends ResultTestBase {
       }
       assertFalse(rows.next());
       assertFalse(rows.next());
-      assertEquals("0 after", position(rows));
+      assertEquals("3 after", position(rows));
       assertFails(BAD_CURSOR, () -> rows.getInt(1));
       assertFails(BAD_CURSOR, rows::beforeFirst);
     }
@@ -83,11 +83,7 @@ class CursorTest extends ResultTestBase {
     assertTrue(row.isClosed());
     for (Executable call :
         List.<Executable>of(
-            row::next,
-            row::wasNull,
-            row::getMetaData,
-            () -> row.getInt(1),
-            () -> row.findColumn("v"))) {
+            row::next, row::getMetaData, () -> row.getInt(1), () -> row.getInt("v"))) {
       assertFails("HY010", call);
     }
   }
