@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use crate::session::ping;
+use crate::session::ping_unasked;
 use crate::settings::Key;
 use crate::statement::Shared;
 
@@ -21,6 +21,6 @@ async fn keep_alive(shared: Weak<Shared>, interval: Duration) -> Option<()> {
     loop {
         tokio::time::sleep(interval).await;
         let session = shared.upgrade()?.sessions.current().ok()?;
-        let _ = ping(&session).await;
+        ping_unasked(&session).await;
     }
 }

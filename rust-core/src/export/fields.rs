@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use crate::batch::{Cell, ColumnKind, Decimal};
 
+/// Spreadsheets in many countries split at `;`. They then miss our quotes, so any of these may start a cell.
+const CELL_ENDS: [char; 4] = [';', '\t', '\r', '\n'];
+
 /// A value's text, by how a format has to treat it.
 pub enum Field<'a> {
     Null,
@@ -46,13 +49,11 @@ impl<'a> Field<'a> {
             Self::Null => {}
             Self::Plain(text) | Self::Hex(text) => out.extend_from_slice(text),
             Self::Text(text) => {
-                let text = String::from_utf8_lossy(text);
-                let guard = if may_be_formula(&text) { "'" } else { "" };
-                // Spreadsheets in many countries split at `;` too, which would start a new cell.
-                if text.is_empty() || text.contains(['"', ',', ';', '\t', '\r', '\n']) {
-                    out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).bytes());
+                let text = without_formulas(&String::from_utf8_lossy(text));
+                if text.is_empty() || text.contains(['"', ',']) || text.contains(CELL_ENDS) {
+                    out.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
                 } else {
-                    out.extend(guard.bytes().chain(text.bytes()));
+                    out.extend(text.bytes());
                 }
             }
         }
@@ -97,8 +98,13 @@ impl<'a> Field<'a> {
     }
 }
 
-/// Spreadsheets pass over blanks, and some take the full-width signs too.
+fn without_formulas(text: &str) -> String {
+    let guard = |part| [if may_be_formula(part) { "'" } else { "" }, part];
+    text.split_inclusive(CELL_ENDS).flat_map(guard).collect()
+}
+
+/// Spreadsheets pass over blanks and quotes, and some take the full-width signs too.
 fn may_be_formula(text: &str) -> bool {
-    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '"');
     start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }

@@ -188,10 +188,10 @@ mod tests {
 
     #[test]
     fn in_csv_no_text_becomes_a_formula() {
-        let rows = column(&["=1+1", " \t@x", "-2", "＋1", "a;=b", "say \"=\"", ""]);
+        let rows = column(&["=1+1", " \t@x", "-2", "＋1", "a;=b;\n-c", "say \"=\"", ""]);
         assert_eq!(
             written(Format::Csv, &["=label"], &rows).replace("\r\n", " "),
-            "'=label '=1+1 \"' \t@x\" '-2 '＋1 \"a;=b\" \"say \"\"=\"\"\" \"\" "
+            "'=label '=1+1 \" \t'@x\" '-2 '＋1 \"a;'=b;\n'-c\" \"say \"\"=\"\"\" \"\" "
         );
     }
 

@@ -31,7 +31,7 @@ pub use log::{close_early, fraction_in_log, log, save_log};
 pub use monitor::{Monitor, Progress, ProgressTable, Stage};
 pub use open::{open_or_explain, open_session};
 pub use operation::Operation;
-pub use ping::{keep_alive, ping};
+pub use ping::{keep_alive, ping, ping_unasked};
 pub use query_id::query_id;
 pub use request::{Overlay, execute_request};
 pub use server::{Feature, Server, refuses_keys};

@@ -94,6 +94,12 @@ pub async fn open_session(endpoint: &Endpoint, context: &Context) -> Result<Sess
     }
     if session.server.is_impala() {
         check_options(&session, is_strict)?;
+    } else {
+        context
+            .addresses
+            .buffered
+            .lock()
+            .put(endpoint.address.clone(), ());
     }
     Ok(session)
 }

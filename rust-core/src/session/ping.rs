@@ -1,6 +1,7 @@
 //! Asks whether a session lives, which also keeps it alive.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::operation::Operation;
 use super::state::Session;
@@ -33,5 +34,19 @@ pub async fn ping(session: &Arc<Session>) -> Result<()> {
 /// Resets the idle timers of the session and its socket, without waiting.
 pub fn keep_alive(session: &Arc<Session>) {
     let this = session.clone();
-    session.runtime.spawn(async move { ping(&this).await });
+    session
+        .runtime
+        .spawn(async move { ping_unasked(&this).await });
+}
+
+/// A ping of the driver's own. Repeating refused credentials would lock the account, or open one
+/// browser window after another.
+pub async fn ping_unasked(session: &Arc<Session>) {
+    if !session.is_refused.load(Ordering::Relaxed)
+        && ping(session)
+            .await
+            .is_err_and(|error| error.kind == ErrorKind::Authentication)
+    {
+        session.is_refused.store(true, Ordering::Relaxed);
+    }
 }

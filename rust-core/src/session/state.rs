@@ -1,6 +1,7 @@
 //! One open session: its socket, what is known of its server, and whether it still lives.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -28,6 +29,8 @@ pub struct Session {
     pub cache: InfoCache,
     pub(super) permits: Arc<Permits>,
     pub(super) runtime: Handle,
+    /// Whether a ping's credentials were refused, and no call has been answered since.
+    pub(super) is_refused: AtomicBool,
     state: Mutex<SessionState>,
 }
 
@@ -60,6 +63,7 @@ impl Session {
             options,
             cache: InfoCache::default(),
             runtime: Handle::current(),
+            is_refused: AtomicBool::new(false),
             state: Mutex::default(),
         }
     }
@@ -90,6 +94,7 @@ impl Session {
 
     /// A session that the server has lost takes its link along, so that nothing else is sent to it.
     pub(super) fn checked<R: Reply>(&self, reply: R) -> Result<R> {
+        self.is_refused.store(false, Ordering::Relaxed);
         let Err(error) = check(reply.status()) else {
             return Ok(reply);
         };
@@ -185,7 +190,9 @@ impl Session {
         let (route, runtime) = (self.route.clone(), self.runtime.clone());
         let outlives_link = self.server.keeps_sessions_without_link() || route.config.is_http();
         Some(self.runtime.spawn(async move {
-            if pending.reply().await.is_err() && outlives_link {
+            // A second socket would present the refused credentials again.
+            let is_lost = |error: Error| error.kind != ErrorKind::Authentication;
+            if pending.reply().await.is_err_and(is_lost) && outlives_link {
                 runtime.spawn(call_on_new_socket(route, request));
             }
         }))

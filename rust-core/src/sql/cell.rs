@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::description::ColumnType;
 use super::lexer::split_call;
 use super::literal::MAX_DIGITS;
 use super::strings::{quote, unquote};
@@ -10,6 +11,8 @@ use super::{Dialect, Token, TokenKind};
 /// Deeper values are compared by their text.
 const MAX_TYPE_DEPTH: usize = 16;
 const BIGINT: &str = "BIGINT";
+/// The start of the kinds of a bare number with a point, on Impala.
+const FRACTION: &str = "fraction";
 /// Given strings, whole numbers and NULL, these give a string on every server.
 const STRING_FUNCTIONS: &[&str] = &[
     "concat",
@@ -46,11 +49,11 @@ pub(super) struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    /// `scale` is that of the DECIMAL column which will store it, if that is known.
+    /// `column` is the type of the column that will store it.
     pub fn parse(
         sql: &'a str,
         tokens: &[Token<'a>],
-        scale: Option<usize>,
+        column: ColumnType,
         dialect: Dialect,
     ) -> Option<Self> {
         let text = &sql[tokens.first()?.start..tokens.last()?.end()];
@@ -63,7 +66,8 @@ impl<'a> Cell<'a> {
         }
         let decimal = exact_decimal(tokens);
         // The column would round it in just this way, so values of any scale can go together.
-        if let Some((digits, scale)) = decimal.zip(scale)
+        if let (Some(digits), ColumnType::Decimal(scale)) = (decimal, column)
+            && dialect != Dialect::Impala
             && whole_digits(digits) + scale < MAX_DIGITS
         {
             let kind = format!("DECIMAL({MAX_DIGITS},{scale})");
@@ -74,7 +78,22 @@ impl<'a> Cell<'a> {
                 plain: Some(digits),
             });
         }
-        let kind = match kind(tokens, dialect, 0) {
+        let kind = kind(tokens, dialect, 0);
+        // Impala's common DECIMAL would change the last digit of a long fraction on its way to a double.
+        if let ColumnType::Floating(name) = column
+            && kind.starts_with(FRACTION)
+            && text.parse::<f64>().is_ok()
+        {
+            return Some(Self {
+                text: format!("CAST('{text}' AS {name})").into(),
+                kind: Some(name.to_owned()),
+                plain: None,
+            });
+        }
+        let kind = match kind {
+            kind if kind.starts_with(FRACTION) && matches!(column, ColumnType::Decimal(_)) => {
+                FRACTION.to_owned()
+            }
             kind if kind == "INT" => BIGINT.to_owned(),
             kind => kind,
         };
@@ -224,19 +243,17 @@ fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
             "DOUBLE".to_owned()
         }
         // Impala stores no number as text, so a common scale is harmless while it fits a DECIMAL.
-        // Short ones stay apart, since their common type still converts to a double exactly.
+        // Only that of short ones still converts to a double exactly.
         Some((whole, fraction))
             if dialect == Dialect::Impala
                 && (whole.len() <= 18 && fraction.len() <= 20)
                 && (is_double(digits) && !digits.contains('E')) =>
         {
             let is_short = whole.len() <= 9 && fraction.len() <= 6;
-            if is_short {
-                "short fraction"
-            } else {
-                "long fraction"
+            match is_short {
+                true => format!("{FRACTION}, short"),
+                false => format!("{FRACTION} of scale {}", fraction.len()),
             }
-            .to_owned()
         }
         // Hive drops a literal's final zeros and the others keep them, so both scales must agree.
         Some((whole, fraction))

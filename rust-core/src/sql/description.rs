@@ -1,9 +1,28 @@
-//! A table, as `DESCRIBE` shows it on Hive and Spark.
+//! A table, as `DESCRIBE` shows it.
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum ColumnType {
+    /// With its scale.
+    Decimal(usize),
+    /// With its name.
+    Floating(&'static str),
+    #[default]
+    Other,
+}
+
+impl ColumnType {
+    fn named(name: &str) -> Self {
+        match name {
+            "float" => Self::Floating("FLOAT"),
+            "double" => Self::Floating("DOUBLE"),
+            _ => scale(name).map_or(Self::Other, Self::Decimal),
+        }
+    }
+}
 
 /// What merging needs of a table's columns.
 pub struct Description {
-    /// In their order, each with its scale if it is a DECIMAL.
-    pub(super) columns: Vec<(String, Option<usize>)>,
+    pub(super) columns: Vec<(String, ColumnType)>,
     pub(super) partition_columns: Vec<String>,
 }
 
@@ -23,7 +42,9 @@ impl Description {
             .skip_while(|row| !is_column(row))
             .take_while(is_column);
         Self {
-            columns: columns.map(|(name, kind)| (name, scale(&kind))).collect(),
+            columns: columns
+                .map(|(name, kind)| (name, ColumnType::named(&kind)))
+                .collect(),
             partition_columns: partition_columns.map(|(name, _)| name).collect(),
         }
     }

@@ -1,6 +1,7 @@
 //! `INSERT INTO ... VALUES`, taken apart and put together again.
 
 use super::cell::Cell;
+use super::description::ColumnType;
 use super::lexer::{code_tokens, is_parenthesised, split_list};
 use super::literal::optimizer_would_change;
 use super::{Dialect, ParsedSql, Syntax, Token, TokenKind};
@@ -13,8 +14,8 @@ pub(super) struct Insert<'a> {
 
 impl<'a> Insert<'a> {
     /// `None` for any other statement, and for rows that depend on a table or a variable.
-    /// `scales` are those of the DECIMAL columns that a row fills, or empty.
-    pub fn parse(sql: &'a str, scales: &[Option<usize>], dialect: Dialect) -> Option<Self> {
+    /// `types` are those of the columns that a row fills, or empty.
+    pub fn parse(sql: &'a str, types: &[ColumnType], dialect: Dialect) -> Option<Self> {
         let code = code_tokens(sql, dialect);
         let is_opaque =
             |token: &Token<'_>| token.is_word("SELECT") || token.kind == TokenKind::Variable;
@@ -25,13 +26,18 @@ impl<'a> Insert<'a> {
         let row = |tokens: &[Token<'a>]| -> Option<Vec<Cell<'a>>> {
             let cells =
                 is_parenthesised(tokens).then(|| split_list(&tokens[1..tokens.len() - 1]))?;
-            let scales = if scales.len() == cells.len() {
-                scales
+            let types = if types.len() == cells.len() {
+                types
             } else {
                 &[]
             };
             let cell = |(at, tokens): (usize, &&[Token<'a>])| {
-                Cell::parse(sql, tokens, scales.get(at).copied().flatten(), dialect)
+                Cell::parse(
+                    sql,
+                    tokens,
+                    types.get(at).copied().unwrap_or_default(),
+                    dialect,
+                )
             };
             cells.iter().enumerate().map(cell).collect()
         };

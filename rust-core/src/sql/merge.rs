@@ -47,7 +47,7 @@ pub fn merge_inserts(
     destination: &Destination,
     syntax: Syntax,
 ) -> Vec<Group> {
-    let parse = |statement| Insert::parse(statement, &destination.scales, syntax.dialect);
+    let parse = |statement| Insert::parse(statement, &destination.types, syntax.dialect);
     let inserts = Vec::from_iter(run.iter().map(|statement| parse(&statement.text)));
     let group = |open: Open<'_>| {
         let mut statement = run[open.entries[0].0 - first].clone();

@@ -3,6 +3,9 @@
 use super::lexer::code_tokens;
 use super::{Dialect, Token};
 
+/// A view may hide an order, and Spark then sets memory aside for as many rows as the limit says.
+const MAX_LIMIT: i32 = 100_000;
+
 /// With any of these, a limit may choose other rows than the first, or lose the server a shortcut,
 /// such as counting from statistics.
 const NOT_PLAIN: &[&str] = &[
@@ -40,8 +43,9 @@ pub fn with_row_limit(query: &str, rows: u64, dialect: Dialect) -> Option<String
     if !matches!(dialect, Dialect::Hive | Dialect::Spark) {
         return None;
     }
-    // A limit is an INT.
-    let rows = i32::try_from(rows).ok().filter(|&rows| rows > 0)?;
+    let rows = i32::try_from(rows)
+        .ok()
+        .filter(|rows| (1..=MAX_LIMIT).contains(rows))?;
     let code = code_tokens(query, dialect);
     let (body, own) = match &code[..] {
         [select, body @ .., limit, own] if select.is_word("SELECT") && limit.is_word("LIMIT") => {
@@ -51,7 +55,11 @@ pub fn with_row_limit(query: &str, rows: u64, dialect: Dialect) -> Option<String
         _ => return None,
     };
     let is_special = |token: &Token<'_>| token.is_any(NOT_PLAIN) || token.is_symbol('|');
-    if body.iter().any(is_special) || !body.iter().any(|token| token.is_word("FROM")) {
+    let from = body.iter().position(|token| token.is_word("FROM"))?;
+    let mut tables = body[from..]
+        .iter()
+        .take_while(|token| !token.is_word("WHERE"));
+    if body.iter().any(is_special) || tables.any(|token| token.is_symbol(',')) {
         return None;
     }
     match own {
@@ -95,6 +103,7 @@ mod tests {
             "select * from (select * from t) u",
             "select * from t union all select * from u",
             "select count(*) from t",
+            "select * from t, u",
             "select distinct a from t",
             "with u as (select 1) select * from u",
             "explain select * from t",
@@ -104,6 +113,6 @@ mod tests {
         let query = "select * from t";
         assert_eq!(with_row_limit(query, 200, Dialect::Impala), None);
         assert_eq!(with_row_limit(query, 0, Dialect::Hive), None);
-        assert_eq!(with_row_limit(query, 1 << 31, Dialect::Hive), None);
+        assert_eq!(with_row_limit(query, 100_001, Dialect::Hive), None);
     }
 }

@@ -1,6 +1,6 @@
 //! Where an `INSERT INTO ... VALUES` puts its rows.
 
-use super::description::Description;
+use super::description::{ColumnType, Description};
 use super::lexer::split_list;
 use super::{Dialect, Token, TokenKind, tokens};
 
@@ -29,8 +29,8 @@ pub(super) struct Partitioning {
 /// What merging has to know of the table.
 pub struct Destination {
     pub(super) partitioning: Partitioning,
-    /// For each value of a row, its column's scale if that is a DECIMAL. Empty if unknown.
-    pub(super) scales: Vec<Option<usize>>,
+    /// For each value of a row, its column's type. Empty if unknown.
+    pub(super) types: Vec<ColumnType>,
 }
 
 impl Destination {
@@ -40,7 +40,7 @@ impl Destination {
             from_end: Some(Vec::new()),
             limit: usize::MAX,
         },
-        scales: Vec::new(),
+        types: Vec::new(),
     };
 }
 
@@ -115,24 +115,27 @@ impl<'a> Target<'a> {
             _ if self.names_its_partition() => Destination::ANY.partitioning,
             _ => self.partitioning(table.map(|table| &table.partition_columns[..]), limit),
         };
-        let scales = table.map(|table| self.scales(table)).unwrap_or_default();
+        let types = table.map(|table| self.types(table)).unwrap_or_default();
         Destination {
             partitioning,
-            scales,
+            types,
         }
     }
 
-    fn scales(&self, table: &Description) -> Vec<Option<usize>> {
+    fn types(&self, table: &Description) -> Vec<ColumnType> {
         let is = |own: &str, written: &str| own.eq_ignore_ascii_case(written.trim_matches('`'));
         if self.columns.is_empty() {
             let in_rows = table
                 .columns
                 .iter()
                 .filter(|(own, _)| !self.static_columns.iter().any(|name| is(own, name)));
-            return in_rows.map(|&(_, scale)| scale).collect();
+            return in_rows.map(|&(_, kind)| kind).collect();
         }
-        let scale = |name: &&str| table.columns.iter().find(|(own, _)| is(own, name))?.1;
-        self.columns.iter().map(scale).collect()
+        let type_of = |name: &&str| {
+            let column = table.columns.iter().find(|(own, _)| is(own, name));
+            column.map_or(ColumnType::Other, |&(_, kind)| kind)
+        };
+        self.columns.iter().map(type_of).collect()
     }
 
     /// `described` holds the table's partition columns, if they could be found.

@@ -17,9 +17,11 @@ pub(super) async fn destination(
     target: &Target<'_>,
     run: &[ParsedSql],
 ) -> Result<Destination> {
-    let limits = match context.sessions().dialect()? {
+    let dialect = context.sessions().dialect()?;
+    let limits = match dialect {
         Dialect::Hive => HIVE_LIMITS,
         Dialect::Spark => &HIVE_LIMITS[1..],
+        Dialect::Impala => &[],
         _ => return Ok(Destination::ANY),
     };
     let limits = if target.names_its_partition() {
@@ -47,12 +49,25 @@ pub(super) async fn destination(
         .iter()
         .map(|entry| entry.text.matches('(').count())
         .sum();
-    let has_decimals = run.iter().any(|entry| entry.text.contains("' AS DECIMAL("));
+    let has_decimals = run.iter().any(|entry| match dialect {
+        Dialect::Impala => has_long_fraction(&entry.text),
+        _ => entry.text.contains("' AS DECIMAL("),
+    });
     if most_rows <= limit && !has_decimals {
         return Ok(Destination::ANY);
     }
     let described = ask(context, &format!("DESCRIBE {}", target.table)).await?;
     Ok(target.destination(described.as_deref().map(Description::read).as_ref(), limit))
+}
+
+/// Short ones merge whatever their column's type.
+fn has_long_fraction(sql: &str) -> bool {
+    let mut numbers = sql.split(|c: char| !c.is_ascii_digit() && c != '.');
+    numbers.any(|number| {
+        number
+            .split_once('.')
+            .is_some_and(|(whole, fraction)| whole.len() > 9 || fraction.len() > 6)
+    })
 }
 
 /// `None` if the server refuses the statement.

@@ -56,6 +56,7 @@ async fn execute_on_any_server(
     let in_session = |session| async move {
         loop {
             match execute_in(context, &session, statement, attempts).await {
+                // Impala refuses a cache for rewinding that is too large, before it runs anything.
                 Err(error)
                     if may_rewind(context, statement)
                         && session.cache.result_cache.shrinks(&error) => {}

@@ -191,3 +191,29 @@ impl State {
         self.queued_bytes <= QUEUED_BYTES / 2
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_earns_room_by_being_read() {
+        let queue = ResultQueue::default();
+        let push = || {
+            queue.push(Slice {
+                bytes: vec![0; 1000],
+                ..Slice::default()
+            })
+        };
+        let has_room = || queue.state.lock().has_earned_room();
+        assert!(has_room());
+        for _ in 0..4 {
+            push();
+            assert!(!has_room());
+            queue.take(|_| ()).unwrap();
+            assert!(has_room());
+        }
+        push();
+        assert!(has_room());
+    }
+}

@@ -17,6 +17,8 @@ pub struct AddressCache {
     pub(super) resolved: Mutex<LruCache<Address, (Instant, Vec<SocketAddr>)>>,
     /// Whether a port speaks SASL, where the URL left that open.
     pub mechanisms: Mutex<LruCache<Address, Mechanism>>,
+    /// Servers that read a socket through a buffer, as all but Impala do.
+    pub buffered: Mutex<LruCache<Address, ()>>,
     pub last_failures: Mutex<LruCache<Address, Instant>>,
     /// What ZooKeeper last said of each cluster.
     pub clusters: Mutex<LruCache<String, Published>>,
@@ -37,6 +39,7 @@ impl Default for AddressCache {
         Self {
             resolved: holding(MAX_ADDRESSES),
             mechanisms: holding(MAX_ADDRESSES),
+            buffered: holding(MAX_ADDRESSES),
             last_failures: holding(MAX_ADDRESSES),
             clusters: holding(MAX_CLUSTERS),
         }

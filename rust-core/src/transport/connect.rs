@@ -35,7 +35,7 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
         let own = route.clone();
         let http = in_own_task(async move { Http::new(&own, proxy).map(Box::new) }).await?;
         // Ahead of the first call, whose socket timeout is not meant for a person.
-        if route.config.token_source() == TokenSource::Browser {
+        if route.config.token_source() == TokenSource::Browser && route.sso_login.lock().is_none() {
             let (steps, probing) = (&route.context.steps, Box::pin(http.probe()));
             steps
                 .timed("authentication", "single sign-on", probing)

@@ -30,6 +30,12 @@ const MAX_CARRIED_BYTES: usize = 960;
 pub fn may_carry(route: &Route, frame: &[u8]) -> bool {
     let password = route.config.text(Key::Password).unwrap_or_default();
     route.mechanism == Mechanism::Plain
+        && route
+            .context
+            .addresses
+            .buffered
+            .lock()
+            .contains(&route.address)
         && route.config.user().len() + password.len() + frame.len() <= MAX_CARRIED_BYTES
 }
 

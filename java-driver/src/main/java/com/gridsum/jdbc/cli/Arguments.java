@@ -46,6 +46,11 @@ final class Arguments {
 
   /** Throws IllegalArgumentException, with the reason. */
   Arguments(String[] args) {
+    // The JVM puts this in place of what the locale cannot read.
+    if (String.join("", args).indexOf('\ufffd') >= 0) {
+      throw new IllegalArgumentException(
+          "An argument is not text in this locale. Use a UTF-8 locale, or give the SQL with -f.");
+    }
     for (Iterator<String> rest = Arrays.asList(args).iterator(); rest.hasNext(); ) {
       String word = rest.next();
       // SQL may start with a comment, which has a blank or a line break in it.

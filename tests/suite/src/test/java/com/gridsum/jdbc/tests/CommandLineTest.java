@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +64,34 @@ class CommandLineTest {
 
   private static void assertShows(String output, String... patterns) {
     assertTrue(output.matches("(?s).*" + String.join(".*", patterns) + ".*"), output);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void anArgumentThatTheLocaleGarblesIsRefused() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String script = "LC_ALL=C exec \"$@\" \"$(printf 'select \\303\\251')\"";
+    Process process =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                script,
+                "sh",
+                java,
+                "-jar",
+                DriverJar.path().toString(),
+                "jdbc:hive2://127.0.0.1:1/")
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertEquals(2, process.waitFor(), output);
+    assertShows(output, "not text in this locale");
+  }
+
+  @Test
+  void aServerSettingReachesTheSession() throws Exception {
+    String url = HiveServer.shared().url();
+    assertShows(rows("--hiveconf", "my.key=a;b", url, "set my.key"), "my.key=a;b");
   }
 
   @Test

@@ -82,9 +82,12 @@ class LifetimeTest {
     connect(server.url()).close();
     String url = server.url();
     char[] request = ("\0" + (char) url.length() + url + "\0\0").toCharArray();
-    long stale = (long) callNative("create", request, this);
+    var make = Class.forName("com.gridsum.jdbc.bridge.HostCallbacks").getDeclaredConstructor();
+    make.setAccessible(true);
+    Object host = make.newInstance();
+    long stale = (long) callNative("create", request, host);
     callNative("release", stale);
-    long live = (long) callNative("create", request, this);
+    long live = (long) callNative("create", request, host);
 
     for (long handle : new long[] {stale, 0, -1, Long.MAX_VALUE}) {
       assertFailure(Checks.CONNECTION_CLOSED, () -> callNative("autoCommit", handle));
@@ -94,8 +97,8 @@ class LifetimeTest {
     assertFailure(Checks.CLOSED, () -> callNative("nextSlice", live, 0, new int[3]));
     assertEquals(true, callNative("autoCommit", live));
     callNative("release", live);
-    assertFailure("HY000", () -> callNative("create", new char[1], this));
-    assertFailure("HY000", () -> callNative("create", null, this));
+    assertFailure("HY000", () -> callNative("create", new char[1], host));
+    assertFailure("HY000", () -> callNative("create", null, host));
   }
 
   /** From java-driver/src/test/rust/panicking.rs. */

@@ -64,6 +64,10 @@ class PipeliningTest {
     HiveHandler handler = new HiveHandler();
     try (ScriptedServer server = ScriptedServer.start(handler);
         Proxy proxy = Proxy.to(server.port()).delay(Duration.ofMillis(200))) {
+      connect(proxy.url()).abort(Runnable::run);
+      assertEquals(2, proxy.roundTrips(), "the first time, the server's kind is not known");
+      eventually("that link is closed", () -> proxy.openLinks() == 0);
+      proxy.resetRecord();
       Connection connection = connect(proxy.url());
       assertEquals(1, proxy.roundTrips());
       proxy.silence();

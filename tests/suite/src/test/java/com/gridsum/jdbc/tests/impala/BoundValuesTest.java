@@ -31,4 +31,21 @@ class BoundValuesTest extends ImpalaTestBase {
         List.of("1.5 1.5000 2024-01-28", "0.0625 0.0625 2024-01-28", "100.0 100.0000 2024-01-28"),
         rows(connection.createStatement().executeQuery("select * from t"), "f", "m", "s"));
   }
+
+  @Test
+  void longFractionsGoIntoADoubleColumnWithoutACommonDecimal() throws SQLException {
+    Impala impala = impala();
+    Connection connection = connect(impala, "").connection;
+    connection.createStatement().execute("create table t (d double)");
+    PreparedStatement insert = connection.prepareStatement("insert into t values (?)");
+    for (double value : new double[] {116.1234501, 0.12345678901234568, 1.5}) {
+      insert.setDouble(1, value);
+      insert.addBatch();
+    }
+    insert.executeBatch();
+    assertEquals(
+        "insert into t VALUES (CAST('116.1234501' AS DOUBLE)), "
+            + "(CAST('0.12345678901234568' AS DOUBLE)), (CAST('1.5' AS DOUBLE))",
+        lastAttempt(impala).sql());
+  }
 }

@@ -22,6 +22,7 @@ import com.gridsum.jdbc.fixtures.Gateway.Refusal;
 import com.gridsum.jdbc.fixtures.Gateway.Request;
 import com.gridsum.jdbc.fixtures.Loopback;
 import com.gridsum.jdbc.fixtures.Proxy;
+import com.gridsum.jdbc.tests.Background;
 import com.gridsum.jdbc.tests.Checks;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -40,7 +41,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -249,6 +252,28 @@ class HttpTest {
       }
       assertEquals(before, proxy.acceptedLinks());
     }
+  }
+
+  @Test
+  void neitherKeepAliveNorClosingRepeatsARefusedPassword() throws Exception {
+    AtomicInteger refused = new AtomicInteger();
+    Function<Gateway.Request, Refusal> refusing =
+        request -> {
+          refused.incrementAndGet();
+          return Refusal.of(401);
+        };
+    try (Connection connection = DriverManager.getConnection(url + Hives.ALICE + ";keepAlive=1")) {
+      gateway.refuse(refusing);
+      Thread.sleep(3500);
+      assertEquals(1, refused.get());
+      gateway.refuse(request -> null);
+      assertUsable(connection);
+      Thread.sleep(300);
+      gateway.refuse(refusing);
+      Background.eventually("it is kept alive again", () -> refused.get() == 2);
+    }
+    Thread.sleep(500);
+    assertEquals(3, refused.get(), "closing tries once");
   }
 
   @Test
