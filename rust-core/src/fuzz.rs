@@ -133,7 +133,7 @@ pub fn profile(text: &str) {
     };
     assert!(
         Attempts::default()
-            .failed(text, 1 << 20, &rules)
+            .next_limit(text, 1 << 20, &rules)
             .is_none_or(|next| next <= rules.max_bytes)
     );
 }

@@ -42,7 +42,7 @@ pub struct Attempts {
 
 impl Attempts {
     /// Notes a failure under the limit `sent` (0 is none), and gives the next limit, if any.
-    pub fn failed(&mut self, error: &str, sent: u64, rules: &Rules) -> Option<u64> {
+    pub fn next_limit(&mut self, error: &str, sent: u64, rules: &Rules) -> Option<u64> {
         let error = error.to_lowercase();
         // The server rounds what it states.
         let stated = stated_limit(&error).filter(|stated| stated.abs_diff(sent) > sent / 100);
@@ -167,7 +167,7 @@ mod tests {
 
     fn first(error: &str, sent: u64) -> Option<u64> {
         Attempts::default()
-            .failed(error, sent * MB, &rules())
+            .next_limit(error, sent * MB, &rules())
             .map(|next| next / MB)
     }
 
@@ -177,7 +177,7 @@ mod tests {
             let mut attempts = Attempts::default();
             let next = |sent: &u64| {
                 attempts
-                    .failed("Memory limit exceeded", sent * MB, &rules())
+                    .next_limit("Memory limit exceeded", sent * MB, &rules())
                     .map(|next| next / MB)
             };
             std::iter::successors(Some(start), next).collect::<Vec<_>>()
@@ -203,11 +203,11 @@ mod tests {
     fn a_limit_that_the_pool_clamps_ends_the_retries() {
         let mut attempts = Attempts::default();
         assert_eq!(
-            attempts.failed(&exceeded("100.00 MB"), 100 * MB, &rules()),
+            attempts.next_limit(&exceeded("100.00 MB"), 100 * MB, &rules()),
             Some(200 * MB)
         );
         assert_eq!(
-            attempts.failed(&exceeded("100.00 MB"), 200 * MB, &rules()),
+            attempts.next_limit(&exceeded("100.00 MB"), 200 * MB, &rules()),
             None
         );
     }

@@ -34,7 +34,7 @@ where
     let mut plan = MemoryPlan::new(query).await;
     loop {
         match attempt(plan.annotated_sql(), plan.limit).await {
-            Err(error) => plan.failed(error)?,
+            Err(error) => plan.raise_or_fail(error)?,
             result => {
                 plan.succeeded();
                 return result;
@@ -62,12 +62,14 @@ impl<'a> MemoryPlan<'a> {
         let Query {
             session, config, ..
         } = query;
-        let session_limit = match config.set_text(Key::MemLimit) {
+        let session_limit = match config.text_from_set(Key::MemLimit) {
             Some(text) => parse_size(&text),
             None => Some(session.options.mem_limit)
                 .filter(|&bytes| bytes > 0 || config.is_given(Key::MemLimit)),
         };
-        let pool = config.set_text(Key::Pool).or(session.options.pool.clone());
+        let pool = config
+            .text_from_set(Key::Pool)
+            .or(session.options.pool.clone());
         let pool = pool.filter(|name| !name.is_empty());
         let mut memory = Self {
             query,
@@ -91,7 +93,7 @@ impl<'a> MemoryPlan<'a> {
         let session = || self.query.database.clone();
         self.query
             .config
-            .set_text(Key::Database)
+            .text_from_set(Key::Database)
             .or_else(session)
             .unwrap_or_default()
     }
@@ -169,7 +171,7 @@ impl<'a> MemoryPlan<'a> {
     }
 
     /// Returns only if the query is to run again.
-    fn failed(&mut self, error: Error) -> Result<()> {
+    fn raise_or_fail(&mut self, error: Error) -> Result<()> {
         let was_predicted = self.planned.is_some() && self.attempts.limits.is_empty();
         if was_predicted && error.kind == ErrorKind::Server && is_limit_too_high(&error.message) {
             self.go_without("Impala refused the predicted memory limit", error.message);
@@ -187,7 +189,7 @@ impl<'a> MemoryPlan<'a> {
         };
         let sent = self.limit.or(self.session_limit).unwrap_or(0);
         let next = (error.kind == ErrorKind::Server)
-            .then(|| self.attempts.failed(&error.message, sent, &rules));
+            .then(|| self.attempts.next_limit(&error.message, sent, &rules));
         let limits = &self.attempts.limits;
         let Some(next) = next.flatten() else {
             let tried = Vec::from_iter(limits.iter().copied().map(pretty)).join(", ");

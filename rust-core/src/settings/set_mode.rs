@@ -107,7 +107,7 @@ impl Config {
     }
 
     /// The value that `SET` gave, as opposed to the URL.
-    pub(crate) fn set_text(&self, key: Key) -> Option<String> {
+    pub(crate) fn text_from_set(&self, key: Key) -> Option<String> {
         self.set.get(&key).cloned().map(Value::into_text)
     }
 
@@ -162,7 +162,7 @@ impl Config {
         let text = |key: Key| match is_named {
             true => self.text(key),
             false => self
-                .set_text(key)
+                .text_from_set(key)
                 .or(key.setting().default.map(str::to_owned)),
         };
         (

@@ -67,7 +67,7 @@ async fn stream(
     loop {
         let rows = fetcher.next().await?;
         // Many callers want one row of a large result, so fetching ahead waits for a sign.
-        if !rows.is_last && queue.reads_on() {
+        if !rows.is_last && queue.wants_more() {
             fetcher.set_fetch_size(context.fetch_size());
             fetcher.top_up();
             // Lets the socket's task send them before this one gets busy.
@@ -86,7 +86,7 @@ async fn stream(
             let asked = Instant::now();
             tokio::select! {
                 biased;
-                () = queue.until_reader_reads_on() => {}
+                () = queue.until_more_is_wanted() => {}
                 never = keep_alive(&mut fetcher, queue) => match never {},
             }
             context.statistics.lock().waiting_for_application += asked.elapsed();

@@ -55,7 +55,7 @@ async fn execute_on_any_server(
     let attempts = &AtomicU64::new(0);
     let in_session = |session| async move {
         loop {
-            match execute_in(context, &session, statement, attempts).await {
+            match execute_in_session(context, &session, statement, attempts).await {
                 // Impala refuses a cache for rewinding that is too large, before it runs anything.
                 Err(error)
                     if may_rewind(context, statement)
@@ -77,7 +77,7 @@ fn may_rewind(context: &ExecutionContext, statement: &ParsedSql) -> bool {
     context.options.scrollable && statement.effect == Effect::Reads
 }
 
-async fn execute_in(
+async fn execute_in_session(
     context: &ExecutionContext,
     session: &Arc<Session>,
     statement: &ParsedSql,

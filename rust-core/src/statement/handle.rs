@@ -127,7 +127,7 @@ impl Statement {
         reading.last_heartbeat = Some(Instant::now());
         match self.context.sessions().current() {
             Ok(session) if reading.queue.has_ended() => keep_alive(&session),
-            _ => reading.queue.beat(),
+            _ => reading.queue.send_heartbeat(),
         }
     }
 

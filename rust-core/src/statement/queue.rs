@@ -48,7 +48,7 @@ struct State {
     spare: Vec<Slice>,
     read_bytes: usize,
     /// Whether the reader has come back for more than the first slice.
-    reads_on: bool,
+    wants_more: bool,
     end: Option<Result<()>>,
 }
 
@@ -80,12 +80,12 @@ impl ResultQueue {
         }
     }
 
-    pub fn reads_on(&self) -> bool {
-        self.state.lock().reads_on
+    pub fn wants_more(&self) -> bool {
+        self.state.lock().wants_more
     }
 
-    pub async fn until_reader_reads_on(&self) {
-        self.until(|state| state.reads_on).await;
+    pub async fn until_more_is_wanted(&self) {
+        self.until(|state| state.wants_more).await;
     }
 
     pub async fn until_heartbeat(&self) {
@@ -115,7 +115,7 @@ impl ResultQueue {
     }
 
     /// Tells the task that the reader is still at work.
-    pub fn beat(&self) {
+    pub fn send_heartbeat(&self) {
         self.heartbeat.notify_one();
     }
 
@@ -140,8 +140,8 @@ impl ResultQueue {
 
     pub fn next(&self, max_wait: Duration) -> Result<Option<Next>> {
         let mut state = self.state.lock();
-        if state.read_bytes > 0 && !state.reads_on {
-            state.reads_on = true;
+        if state.read_bytes > 0 && !state.wants_more {
+            state.wants_more = true;
             self.for_task.notify_one();
         }
         self.wait(&mut state, max_wait)
