@@ -52,7 +52,10 @@ class NativeLibraryTest {
       assertFalse(classes.isEmpty());
       for (JarEntry entry : classes) {
         assertTrue(
-            entry.getName().matches("(com/gridsum/(jdbc|impala)|org/apache/hive/jdbc)/.*"),
+            entry
+                .getName()
+                .matches(
+                    "(com/gridsum/(jdbc|impala)|org/apache/(hive|kyuubi)/jdbc|com/cloudera)/.*"),
             entry.getName());
         assertEquals(
             52,
