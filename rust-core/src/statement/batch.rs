@@ -19,7 +19,7 @@ use crate::sql::{
 const MAX_BATCH_BYTES: usize = 1 << 30;
 
 /// Inserts are merged this much at a time, since they take several times their size when taken apart.
-const MAX_RUN_BYTES: usize = 24 << 20;
+const MAX_RUN_BYTES: usize = 16 << 20;
 
 /// Statements that run in order, and give no rows.
 pub enum Batch {
@@ -35,7 +35,7 @@ pub async fn run_batch(context: &ExecutionContext, batch: Batch) -> Result<()> {
     let is_bound = matches!(batch, Batch::Prepared(..));
     let (shared, escapes) = (context.shared.clone(), context.options.escapes);
     let statements = off_worker(move || prepare_batch(&shared.sessions, batch, escapes, syntax));
-    let statements: Arc<[ParsedSql]> = statements.await??.into();
+    let statements = Arc::new(statements.await??);
     *context.counts.lock() = vec![BatchCount::NotStored; statements.len()];
     let mut first = 0;
     while first < statements.len() {
@@ -92,7 +92,7 @@ fn prepare_batch(
 /// The statements for the entry `first`, and for those after it that insert into the same table.
 async fn merged(
     context: &ExecutionContext,
-    batch: &Arc<[ParsedSql]>,
+    batch: &Arc<Vec<ParsedSql>>,
     first: usize,
     syntax: Syntax,
 ) -> Result<Vec<Group>> {

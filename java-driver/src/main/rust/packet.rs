@@ -88,6 +88,10 @@ impl Reader {
         String::from_utf16_lossy(&self.units)
     }
 
+    pub fn is_at_end(&self) -> bool {
+        self.at == self.units.len()
+    }
+
     fn take(&mut self, count: usize) -> Result<&[u16]> {
         let units = self.units[self.at..].get(..count);
         let units =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gs_core::{Batch, Error, ErrorKind, Options, Statement};
 use jni::Env;
-use jni::objects::{JCharArray, JClass};
+use jni::objects::{JCharArray, JClass, JObjectArray};
 use jni::sys::{jint, jlong};
 
 use crate::connection::seconds;
@@ -18,7 +18,7 @@ crate::natives! {
     fn execute(connection: jlong, request: jchar[]) -> jlong;
     fn describe(connection: jlong, request: jchar[]) -> jlong;
     fn execute_batch(connection: jlong, request: jchar[]) -> jlong;
-    fn execute_prepared_batch(connection: jlong, request: jchar[], rows: jchar[]) -> jlong;
+    fn execute_prepared_batch(connection: jlong, request: jchar[], rows: jchar[][]) -> jlong;
 }
 
 pub fn read_options(request: &mut Reader) -> Result<Options> {
@@ -97,17 +97,27 @@ fn execute_prepared_batch<'l>(
     _: JClass<'l>,
     connection: jlong,
     request: JCharArray<'l>,
-    rows: JCharArray<'l>,
+    rows: JObjectArray<'l, JCharArray<'l>>,
 ) -> Result<jlong> {
-    let (request, mut rows) = (&mut Reader::new(env, &request)?, Reader::new(env, &rows)?);
+    let request = &mut Reader::new(env, &request)?;
     let (options, sql) = (read_options(request)?, request.text()?);
-    let read_row = move |_| {
-        read_values(&mut rows).map_err(|fault| match fault {
-            Fault::Core(error) => error,
-            other => Error::new(ErrorKind::Internal, other.to_string()),
+    let mut packets = Vec::new();
+    for at in 0..rows.len(env)? {
+        packets.push(env.with_local_frame(2, |env| {
+            let packet = rows.get_element(env, at)?;
+            Reader::new(env, &packet)
+        })?);
+    }
+    let rows_of = |mut packet: Reader| {
+        std::iter::from_fn(move || {
+            let row = (!packet.is_at_end()).then(|| read_values(&mut packet))?;
+            Some(row.map_err(|fault| match fault {
+                Fault::Core(error) => error,
+                other => Error::new(ErrorKind::Internal, other.to_string()),
+            }))
         })
     };
-    let batch = Batch::Prepared(sql, Box::new((0..request.int()?).map(read_row)));
+    let batch = Batch::Prepared(sql, Box::new(packets.into_iter().flat_map(rows_of)));
     Ok(register_execution(
         handles::connection(connection)?.execute_batch(batch, options),
     ))

@@ -124,7 +124,7 @@ final class Native {
 
   static native long executeBatch(long connection, char[] request) throws SQLException;
 
-  static native long executePreparedBatch(long connection, char[] request, char[] rows)
+  static native long executePreparedBatch(long connection, char[] request, char[][] rows)
       throws SQLException;
 
   /** 1 if there will be rows, else 0. */

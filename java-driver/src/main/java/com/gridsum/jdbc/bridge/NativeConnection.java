@@ -113,9 +113,9 @@ public final class NativeConnection {
 
   public NativeStatement executeBatch(String sql, ParameterRows rows, ExecutionOptions options)
       throws SQLException {
-    PacketWriter request = options.packet().writeText(sql).writeInt(rows.count());
+    PacketWriter request = options.packet().writeText(sql);
     return new NativeStatement(
-        this, Native.executePreparedBatch(id(), request.units(), rows.units()));
+        this, Native.executePreparedBatch(id(), request.units(), rows.packets()));
   }
 
   public int parameterCount(String sql) throws SQLException {

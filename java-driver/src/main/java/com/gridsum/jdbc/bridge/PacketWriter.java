@@ -60,6 +60,10 @@ final class PacketWriter {
     return this;
   }
 
+  int length() {
+    return length;
+  }
+
   /** Exactly what was written, to go into another packet. */
   char[] packed() {
     return Arrays.copyOf(units, length);

@@ -1,25 +1,33 @@
 package com.gridsum.jdbc.bridge;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** The rows of a prepared batch, packed as they are added, since objects take ten times as much. */
 public final class ParameterRows {
-  private PacketWriter packet = new PacketWriter();
-  private int count;
+  /** In pieces, nothing is copied to grow, and the library frees each once it has read it. */
+  private static final int PACKET_UNITS = 1 << 16;
+
+  private final List<char[]> full = new ArrayList<>();
+  private PacketWriter last = new PacketWriter();
 
   public void add(Parameter[] values) {
-    Parameter.writeAll(values, packet);
-    count++;
+    Parameter.writeAll(values, last);
+    if (last.length() >= PACKET_UNITS) {
+      full.add(last.packed());
+      last = new PacketWriter();
+    }
   }
 
   public void clear() {
-    packet = new PacketWriter();
-    count = 0;
+    full.clear();
+    last = new PacketWriter();
   }
 
-  int count() {
-    return count;
-  }
-
-  char[] units() {
-    return packet.units();
+  /** Each holds whole rows, and nothing after them. */
+  char[][] packets() {
+    char[][] all = full.toArray(new char[full.size() + 1][]);
+    all[full.size()] = last.packed();
+    return all;
   }
 }
