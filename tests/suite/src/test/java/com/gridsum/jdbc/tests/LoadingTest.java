@@ -157,7 +157,7 @@ class LoadingTest {
   @Test
   void java8And25LoadItWithoutAWarning() throws Exception {
     String jar = DriverJar.path().toString();
-    String check = "com.gridsum.jdbc.check.Main";
+    String check = "com.gridsum.jdbc.cli.Main";
     for (ChildJvm jvm :
         List.of(
             ChildJvm.named(check).classPath(DriverJar.path()).java(Jdks.java8()),
