@@ -168,7 +168,7 @@ class LoadingTest {
                 .java(Jdks.java25())
                 .flags("--module-path=" + jar, "--add-modules=com.gridsum.jdbc")
                 .flags("--enable-native-access=com.gridsum.jdbc"))) {
-      ChildJvm.Exit exit = jvm.run(server.url());
+      ChildJvm.Exit exit = jvm.run(server.url(), "select 1");
       assertEquals("", exit.stderr());
       assertTrue(exit.output().matches("(?s)1|.*\\| 1 +\\|.*"), exit.output());
     }
