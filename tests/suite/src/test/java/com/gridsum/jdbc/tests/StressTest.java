@@ -28,6 +28,11 @@ import org.junit.jupiter.api.condition.OS;
 class StressTest {
   private static final int SCALE = System.getProperty("full") == null ? 1 : 25;
 
+  /** The JVM's own threads would otherwise come and go, and be counted as the driver's. */
+  private static final String[] STEADY_THREADS = {
+    "-XX:+UseSerialGC", "-XX:-UseDynamicNumberOfCompilerThreads"
+  };
+
   private final HiveHandler handler =
       new HiveHandler()
           .on(Races.QUERY, Answer.rows(Table.counting(Races.ROWS)))
@@ -59,7 +64,7 @@ class StressTest {
   void aThousandConnectionsNeedNoMoreThreadsThanTen() throws Exception {
     run(
         DriverJar.jvmFor(Crowd.class)
-            .flags("-XX:+UseSerialGC", "-XX:-UseDynamicNumberOfCompilerThreads"),
+            .flags(STEADY_THREADS),
         1000);
   }
 
@@ -68,12 +73,7 @@ class StressTest {
   void nothingLeaksHereOrOnTheServerEvenWhenAbandoned() throws Exception {
     run(
         DriverJar.jvmFor(Leaks.class)
-            .flags(
-                "-Xms64m",
-                "-Xmx64m",
-                "-XX:+AlwaysPreTouch",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1"),
+            .flags(STEADY_THREADS).flags("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1"),
         400 * SCALE);
     eventually("every session is closed", () -> handler.openSessions() == 0);
     assertEquals(0, handler.openOperations());
