@@ -97,7 +97,7 @@ pub fn sql(text: &str) {
         if let Ok(statement) = ParsedSql::parse(text, dialect) {
             Journal::new("d").record(&statement, dialect);
             let groups = sql::merge_inserts(
-                &[statement.clone(), statement],
+                &[&statement.text, &statement.text],
                 0,
                 &sql::Destination::ANY,
                 sql::Syntax::current(dialect),

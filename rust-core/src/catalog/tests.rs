@@ -1,5 +1,8 @@
 use proptest::prelude::*;
 
+use super::MetadataRequest::{
+    Catalogs, Columns, Functions, ImportedKeys, Schemas, TableTypes, Tables,
+};
 use super::cells::{self, Cell, CellType};
 use super::pattern::Pattern;
 use super::*;
@@ -22,36 +25,29 @@ const KYUUBI: Capabilities = Capabilities {
     ..SPARK
 };
 
-/// `-` is an absent argument.
-fn ask(method: &str, arguments: &[&str], capabilities: Capabilities) -> MetadataQuery {
+/// A catalog, a schema and a name, as far as they are given. `-` is an absent one.
+fn filter(parts: &[&str]) -> NameFilter {
     let text = |at: usize| {
-        arguments
+        parts
             .get(at)
             .filter(|text| **text != "-")
             .map(|text| (*text).to_owned())
     };
-    let names = |at| NameFilter {
-        catalog: text(at),
-        schema: text(at + 1),
-        name: text(at + 2),
-    };
-    let request = match method {
-        "getCatalogs" => MetadataRequest::Catalogs,
-        "getTableTypes" => MetadataRequest::TableTypes,
-        "getTypeInfo" => MetadataRequest::TypeInfo,
-        "getSchemas" => MetadataRequest::Schemas(names(0)),
-        "getTables" => {
-            MetadataRequest::Tables(names(0), (3..arguments.len()).filter_map(text).collect())
-        }
-        "getColumns" => MetadataRequest::Columns(names(0), text(3)),
-        "getFunctions" => MetadataRequest::Functions(names(0)),
-        "getPrimaryKeys" => MetadataRequest::PrimaryKeys(names(0)),
-        "getImportedKeys" => MetadataRequest::ImportedKeys(names(0)),
-        "getExportedKeys" => MetadataRequest::ExportedKeys(names(0)),
-        "getCrossReference" => MetadataRequest::CrossReference(names(0), names(3)),
-        other => panic!("{other}"),
-    };
+    NameFilter {
+        catalog: text(0),
+        schema: text(1),
+        name: text(2),
+    }
+}
+
+fn ask(request: MetadataRequest, capabilities: Capabilities) -> MetadataQuery {
     MetadataQuery::new(&request, capabilities)
+}
+
+/// The filter's three parts, and then the types.
+fn tables(arguments: &[&str]) -> MetadataRequest {
+    let types = arguments.iter().skip(3).map(|name| (*name).to_owned());
+    Tables(filter(arguments), types.collect())
 }
 
 /// The `shown` columns of the answer, when a server sends these lines: labels, then rows, with `|`
@@ -115,7 +111,7 @@ fn sparks_columns_count_from_one_and_have_jdbcs_names_and_sizes() {
     ];
     let shown = "COLUMN_NAME|TYPE_NAME|COLUMN_SIZE|DECIMAL_DIGITS|ORDINAL_POSITION";
     assert_eq!(
-        answer(&ask("getColumns", &[], SPARK), &sent, shown),
+        answer(&ask(Columns(filter(&[]), None), SPARK), &sent, shown),
         [
             "id|INT|10|0|1",
             "Price|DECIMAL(38,10)|38|10|2",
@@ -123,7 +119,10 @@ fn sparks_columns_count_from_one_and_have_jdbcs_names_and_sizes() {
             "parts|ARRAY<DECIMAL(3,1)>|-|-|4"
         ]
     );
-    let only_price = ask("getColumns", &["-", "-", "T", "price"], SPARK);
+    let only_price = ask(
+        Columns(filter(&["-", "-", "T"]), Some("price".into())),
+        SPARK,
+    );
     assert_eq!(answer(&only_price, &sent, "ORDINAL_POSITION"), ["2"]);
 }
 
@@ -135,7 +134,7 @@ fn impalas_misnamed_and_missing_columns_are_mended() {
     ];
     let shown =
         "TABLE_CAT|TABLE_SCHEM|IS_NULLABLE|ORDINAL_POSITION|IS_AUTOINCREMENT|IS_GENERATEDCOLUMN";
-    let query = ask("getColumns", &["", "db"], HIVE);
+    let query = ask(Columns(filter(&["", "db"]), None), HIVE);
     assert_eq!(answer(&query, &sent, shown), ["|db|NO|1|YES|NO"]);
 }
 
@@ -148,8 +147,7 @@ fn tables_are_filtered_by_type_and_sorted() {
         "a|u|TABLE",
         "|temp|VIEW",
     ];
-    let names =
-        |arguments: &[&str]| answer(&ask("getTables", arguments, HIVE), &sent, "TABLE_NAME");
+    let names = |arguments: &[&str]| answer(&ask(tables(arguments), HIVE), &sent, "TABLE_NAME");
     assert_eq!(names(&[]), ["u", "t", "temp", "v"]);
     assert_eq!(names(&["-", "%", "%", "ALIAS", "view"]), ["temp", "v"]);
     assert_eq!(names(&["a", "", "-"]), names(&[]));
@@ -164,7 +162,7 @@ fn tables_are_filtered_by_type_and_sorted() {
 
 #[test]
 fn a_server_is_asked_for_little_more_than_is_wanted() {
-    let asked = |table, capabilities| ask("getColumns", &["db", "", table], capabilities);
+    let asked = |table, capabilities| ask(Columns(filter(&["db", "", table]), None), capabilities);
     assert_eq!(asked("Cu*|a.b", HIVE).table_pattern().unwrap(), "cu%|a_b");
     assert_eq!(asked("a|b", KYUUBI).table_pattern(), None);
     assert_eq!(asked("t", HIVE).catalog, None);
@@ -176,7 +174,7 @@ fn a_server_is_asked_for_little_more_than_is_wanted() {
 #[test]
 fn a_repeated_row_is_given_once() {
     let sent = ["TABLE_TYPE", "TABLE", "VIEW", "TABLE"];
-    let query = ask("getTableTypes", &[], HIVE);
+    let query = ask(TableTypes, HIVE);
     assert_eq!(answer(&query, &sent, "TABLE_TYPE"), ["TABLE", "VIEW"]);
 }
 
@@ -184,7 +182,7 @@ fn a_repeated_row_is_given_once() {
 fn functions_have_the_schema_that_owns_them() {
     let labels = "FUNCTION_SCHEM|FUNCTION_NAME";
     let functions =
-        |capabilities, sent| answer(&ask("getFunctions", &[], capabilities), sent, labels);
+        |capabilities, sent| answer(&ask(Functions(filter(&[])), capabilities), sent, labels);
     let (spark, hive) = (
         [labels, "a|abs", "a|own", "b|abs", "c|abs"],
         [labels, "-|a.own", "-|abs"],
@@ -201,19 +199,18 @@ fn a_foreign_key_has_its_sequence_and_does_not_cascade() {
         "hive|p|a_b|1|0",
         "hive|p|axb|1|0",
     ];
-    let query = ask("getImportedKeys", &["-", "-", "A_B"], HIVE);
+    let query = ask(ImportedKeys(filter(&["-", "-", "A_B"])), HIVE);
     let shown = "PKTABLE_CAT|KEY_SEQ|DELETE_RULE";
     assert_eq!(answer(&query, &sent, shown), ["-|1|3", "-|2|3"]);
 }
 
 #[test]
 fn a_server_is_not_asked_for_what_it_cannot_have() {
-    let source =
-        |method, arguments: &[&str], capabilities| ask(method, arguments, capabilities).source();
-    assert_eq!(source("getCatalogs", &[], HIVE), Source::Nothing);
-    assert_eq!(source("getTables", &["other"], HIVE), Source::Tables);
-    assert_eq!(source("getTables", &["-", "-", ""], HIVE), Source::Nothing);
-    assert_eq!(source("getTables", &["other"], KYUUBI), Source::Tables);
+    let source = |request, capabilities| ask(request, capabilities).source();
+    assert_eq!(source(Catalogs, HIVE), Source::Nothing);
+    assert_eq!(source(tables(&["other"]), HIVE), Source::Tables);
+    assert_eq!(source(tables(&["-", "-", ""]), HIVE), Source::Nothing);
+    assert_eq!(source(tables(&["other"]), KYUUBI), Source::Tables);
 }
 
 #[test]
@@ -222,7 +219,7 @@ fn a_long_listing_keeps_every_row() {
     let rows = names.iter().rev().map(String::as_str);
     let sent: Vec<_> = ["TABLE_SCHEM"].into_iter().chain(rows).collect();
     assert_eq!(
-        answer(&ask("getSchemas", &[], HIVE), &sent, "TABLE_SCHEM"),
+        answer(&ask(Schemas(filter(&[])), HIVE), &sent, "TABLE_SCHEM"),
         names
     );
 }
@@ -263,7 +260,7 @@ fn a_listing_that_never_ends_meets_the_limit() {
         let columns = vec![cells::write(cells.iter(), CellType::Text)];
         let (set, mut answer) = (
             RowSet { columns },
-            MetadataRows::to(&ask("getTableTypes", &[], HIVE), 10_000, None),
+            MetadataRows::to(&ask(TableTypes, HIVE), 10_000, None),
         );
         let refusal = |taken| Some((taken, answer.add(&described, &set).err()?.sql_state));
         (0..1000).find_map(refusal).unwrap()

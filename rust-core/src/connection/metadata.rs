@@ -12,6 +12,7 @@ use crate::session::{
 };
 use crate::sql::Effect;
 use crate::statement::{ExecutionContext, Outcome, ResultQueue, Shared, lay_out};
+use crate::transport::Order;
 use crate::wire::{
     Call, GetCatalogs, GetColumns, GetCrossReference, GetFunctions, GetPrimaryKeys, GetSchemas,
     GetTableTypes, GetTables, GetTypeInfo, OperationResp,
@@ -210,6 +211,7 @@ impl Lister<'_> {
         let operation = Operation::start_if(
             session,
             &request,
+            Order::Strict,
             &self.context.monitor,
             || cancel.may_send(false),
             |op| self.context.attach(op),

@@ -9,7 +9,7 @@ use super::{Operation, status};
 use crate::batch::Column;
 use crate::error::{Error, ErrorKind, Result};
 use crate::policy::{FetchOptions, FetchWindow, poll_pause};
-use crate::transport::{CallOptions, Pending, ReplyBudget, Response, is_memory_scarce};
+use crate::transport::{CallOptions, Order, Pending, ReplyBudget, Response, is_memory_scarce};
 use crate::wire::{FetchResults, RowSet, orientation, status_code};
 
 const ROWS: i16 = 0;
@@ -102,7 +102,7 @@ impl Fetcher {
         let options = CallOptions {
             held_for: session.server.fetch_hold(),
             budget: Some(self.budget.clone()),
-            on_its_way: None,
+            ..Order::Overtaking.into()
         };
         self.in_flight
             .push_back((session.rpc.call_with(&request, options), request));

@@ -11,7 +11,7 @@ use super::{Fetcher, Operation};
 use crate::batch::{Column, Layout};
 use crate::error::{Error, ErrorKind, Result};
 use crate::policy::{FetchOptions, poll_pause};
-use crate::transport::Pending;
+use crate::transport::{Order, Pending};
 use crate::wire::{
     GetOperationStatus, GetOperationStatusResp, GetResultSetMetadata, RowSet, Values, WireColumn,
     state,
@@ -134,11 +134,17 @@ async fn follow_calls(
     let wants_rows = matches!(expected, Expected::Rows | Expected::Listing);
     let has_rows = operation.handle.has_result_set && server.handle_tells_of_rows();
     let mut fetcher = Fetcher::new(operation.clone(), fetch_options);
-    let status = operation.status();
     let is_finished = expected == Expected::FinishedRows;
+    let fetches_early = is_finished || (has_rows || wants_rows) && server.fetches_early();
+    // A quick query has ended by the time that a fetch from afar arrives.
+    let order = match expected {
+        Expected::Rows | Expected::FinishedRows if fetches_early => Order::Aside,
+        _ => Order::Strict,
+    };
+    let status = operation.status(order);
     let early_schema =
-        (is_finished || has_rows && server.describes_early()).then(|| schema(operation));
-    if is_finished || (has_rows || wants_rows) && server.fetches_early() {
+        (is_finished || has_rows && server.describes_early()).then(|| schema(operation, order));
+    if fetches_early {
         fetcher.top_up();
     }
     if !writes_shared_output(operation, expected) {
@@ -165,7 +171,7 @@ async fn follow_calls(
     };
     let (mut columns, is_arrow) = match early {
         Some(columns) => columns,
-        None => columns(operation, schema(operation)).await?,
+        None => columns(operation, schema(operation, Order::Strict)).await?,
     };
     if is_arrow {
         return without_arrow_rows(operation, wants_rows, &columns);
@@ -233,7 +239,7 @@ async fn wait(
         if !pause.is_zero() {
             tokio::time::sleep(pause).await;
         }
-        status = operation.status();
+        status = operation.status(Order::Strict);
     }
 }
 
@@ -252,7 +258,11 @@ async fn read_status(
 }
 
 async fn failure_in_status(operation: &Operation) -> Option<Error> {
-    status::failure(&read_status(operation, operation.status()).await.ok()?)
+    status::failure(
+        &read_status(operation, operation.status(Order::Strict))
+            .await
+            .ok()?,
+    )
 }
 
 /// Hive sets the state just before the text.
@@ -266,12 +276,12 @@ async fn explained(operation: &Operation, failure: Error) -> Error {
     failure_in_status(operation).await.unwrap_or(failure)
 }
 
-fn schema(operation: &Operation) -> Pending<GetResultSetMetadata> {
+fn schema(operation: &Operation, order: Order) -> Pending<GetResultSetMetadata> {
     let handle = operation.handle.clone();
     operation
         .session
         .rpc
-        .call(&GetResultSetMetadata { operation: handle })
+        .call_with(&GetResultSetMetadata { operation: handle }, order.into())
 }
 
 /// Also whether the rows come as Arrow.

@@ -7,7 +7,7 @@ use tokio::sync::Notify;
 use crate::error::{ErrorKind, Result};
 use crate::settings::{Key, Mechanism};
 use crate::transport::{
-    Context, Endpoint, Pending, Route, RpcClient, authenticate_and_call, open_rpc, open_socket,
+    Context, Endpoint, Pending, Route, RpcClient, authenticate_and_call, open_and_call, open_socket,
 };
 use crate::wire::{Map, OpenSession, OpenSessionResp, PROTOCOL};
 
@@ -69,16 +69,7 @@ impl Attempt<'_> {
     }
 
     async fn shake_hands(self) -> Result<Handshake> {
-        let route = &self.route;
-        let (rpc, pending) = if route.config.is_http() || route.config.is_embedded() {
-            let rpc = open_rpc(route).await?;
-            let pending = rpc.call(&self.request());
-            (rpc, pending)
-        } else {
-            let is_known = route.config.mechanism().is_some();
-            authenticate_and_call(route, open_socket(route).await?, &self.request(), is_known)
-                .await?
-        };
+        let (rpc, pending) = open_and_call(&self.route, &self.request()).await?;
         self.open_session(rpc, pending).await
     }
 

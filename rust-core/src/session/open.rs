@@ -8,9 +8,9 @@ use super::status::check;
 use super::version::product_name;
 use super::{Server, Session};
 use crate::error::{Error, ErrorKind, Result};
-use crate::settings::{Config, Key, Mechanism};
+use crate::settings::{Config, Key, Mechanism, TokenSource};
 use crate::transport::{Context, Endpoint, Route, mismatch, open_socket};
-use crate::wire::{Map, PROTOCOL};
+use crate::wire::{GetInfo, Map, PROTOCOL, info};
 
 /// A port of the wrong kind may never answer, so after this long it is looked at.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(2);
@@ -91,6 +91,16 @@ pub async fn open_session(endpoint: &Endpoint, context: &Context) -> Result<Sess
     }
     if recognised.is_none() {
         session.server = Server::named(product_name(&session).await?, config.is_http());
+    }
+    // A refused cookie on the second socket must not send anyone to a browser.
+    if config.is_http()
+        && session.server.takes_calls_side_by_side()
+        && config.token_source() != TokenSource::Browser
+    {
+        session.rpc.allow_second_socket(&GetInfo {
+            session: session.handle.clone(),
+            kind: info::SERVER_NAME,
+        })?;
     }
     if session.server.is_impala() {
         check_options(&session, is_strict)?;

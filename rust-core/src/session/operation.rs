@@ -13,7 +13,7 @@ use super::permit::SessionPermit;
 use super::state::{QUEUE_TIMEOUT, Session, call_on_new_socket};
 use super::status;
 use crate::error::{Error, Result};
-use crate::transport::{CallOptions, Pending};
+use crate::transport::{CallOptions, Order, Pending};
 use crate::wire::{
     Call, CancelOperation, ExecuteStatement, GetLog, GetOperationStatus, OperationHandle,
     OperationResp,
@@ -74,7 +74,15 @@ impl Operation {
     where
         C: Call<Reply = OperationResp> + 'static,
     {
-        Self::start_if(session, request, &Arc::default(), || Ok(()), |_| {}).await
+        Self::start_if(
+            session,
+            request,
+            Order::Strict,
+            &Arc::default(),
+            || Ok(()),
+            |_| {},
+        )
+        .await
     }
 
     /// `may_send` has the last word before the request goes out, and `keep` sees the operation
@@ -82,6 +90,7 @@ impl Operation {
     pub async fn start_if<C>(
         session: &Arc<Session>,
         request: &C,
+        order: Order,
         monitor: &Arc<Monitor>,
         may_send: impl FnOnce() -> Result<()>,
         keep: impl FnOnce(&Arc<Self>),
@@ -96,7 +105,8 @@ impl Operation {
             session: session.clone(),
             waiting: None,
         };
-        let (pending, _) = awaited.waiting.insert((session.rpc.call(request), permit));
+        let pending = session.rpc.call_with(request, order.into());
+        let (pending, _) = awaited.waiting.insert((pending, permit));
         let response = pending.response().await;
         let permit = awaited.waiting.take().map(|(_, permit)| permit);
         let response = response?;
@@ -147,12 +157,12 @@ impl Operation {
         self.requested.elapsed()
     }
 
-    pub(super) fn status(&self) -> Pending<GetOperationStatus> {
+    pub(super) fn status(&self, order: Order) -> Pending<GetOperationStatus> {
         let operation = self.handle.clone();
         let wants_progress = self.monitor.wants_progress();
         let options = CallOptions {
             held_for: self.session.server.status_hold(self.age(), wants_progress),
-            ..CallOptions::default()
+            ..order.into()
         };
         self.session.rpc.call_with(
             &GetOperationStatus {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
 use crate::error::Result;
-use crate::transport::RpcClient;
+use crate::transport::{Order, RpcClient};
 use crate::wire::{CloseOperation, OperationHandle};
 
 /// Gives out one permit at a time.
@@ -50,12 +50,17 @@ impl Permits {
         })
     }
 
-    /// The call goes out ahead of any request that has no permit yet.
+    /// The call goes ahead of any request that has no permit yet, but for a query's.
     pub fn close_operation(&self, operation: OperationHandle) {
         match &mut *self.held_closes.lock() {
             Some(held) => held.push(operation),
-            None => drop(self.rpc.call(&CloseOperation { operation })),
+            None => self.send_close(operation),
         }
+    }
+
+    fn send_close(&self, operation: OperationHandle) {
+        let request = CloseOperation { operation };
+        self.rpc.call_with(&request, Order::Aside.into());
     }
 }
 
@@ -63,7 +68,7 @@ impl Drop for SessionPermit {
     fn drop(&mut self) {
         let held = self.permits.held_closes.lock().take();
         for operation in held.into_iter().flatten() {
-            self.permits.rpc.call(&CloseOperation { operation });
+            self.permits.send_close(operation);
         }
     }
 }

@@ -14,38 +14,66 @@ pub fn parameter_count(sql: &str, dialect: Dialect) -> usize {
 
 /// A value that is `None` was never set.
 pub fn bind(sql: &str, values: &[Option<Value>], syntax: Syntax) -> Result<String> {
-    let code = code_tokens(sql, syntax.dialect);
-    let markers = code.iter().filter(|token| token.is_symbol('?'));
     let mut out = String::with_capacity(sql.len() + values.len() * 16);
-    let mut copied = 0;
-    for ((number, marker), place) in (1..).zip(markers).zip(places(&code)) {
-        if syntax.dialect == Dialect::Unknown {
-            return Err(unknown_dialect());
-        }
-        let Some(Some(value)) = values.get(number - 1) else {
-            return Err(Error::new(
-                ErrorKind::Unbound,
-                format!("Parameter {number} is not set"),
-            ));
-        };
-        out += &sql[copied..marker.start];
-        copied = marker.end();
-        // Without the blanks, `5-?` could start a comment and `limit?` would be one word. In a
-        // command they would join the value. PostgreSQL reads `!=-` as one operator.
-        let is_sql = place != Place::Command || syntax.dialect.is_standard();
-        let is_apart =
-            out.ends_with([' ', '(']) || (out.ends_with('=') && !syntax.dialect.is_standard());
-        if is_sql && !is_apart {
-            out.push(' ');
-        }
-        let literal = value.literal(place, syntax);
-        out +=
-            &literal.map_err(|error| error.reworded(|why| format!("Parameter {number} {why}")))?;
-        if is_sql && sql[copied..].starts_with(|c| !matches!(c, ' ' | ')' | ',')) {
-            out.push(' ');
+    Template::new(sql, syntax).bind(values, &mut out)?;
+    Ok(out)
+}
+
+/// A text whose `?` have been found, for any number of rows.
+pub struct Template<'a> {
+    sql: &'a str,
+    syntax: Syntax,
+    markers: Vec<(usize, Place)>,
+}
+
+impl<'a> Template<'a> {
+    pub fn new(sql: &'a str, syntax: Syntax) -> Self {
+        let code = code_tokens(sql, syntax.dialect);
+        let markers = code.iter().filter(|token| token.is_symbol('?'));
+        Self {
+            sql,
+            syntax,
+            markers: markers
+                .map(|marker| marker.start)
+                .zip(places(&code))
+                .collect(),
         }
     }
-    Ok(out + &sql[copied..])
+
+    /// Appends the statement to `out`.
+    pub fn bind(&self, values: &[Option<Value>], out: &mut String) -> Result<()> {
+        let Self { sql, syntax, .. } = *self;
+        let mut copied = 0;
+        for (number, &(at, place)) in (1..).zip(&self.markers) {
+            if syntax.dialect == Dialect::Unknown {
+                return Err(unknown_dialect());
+            }
+            let Some(Some(value)) = values.get(number - 1) else {
+                return Err(Error::new(
+                    ErrorKind::Unbound,
+                    format!("Parameter {number} is not set"),
+                ));
+            };
+            *out += &sql[copied..at];
+            copied = at + 1;
+            // Without the blanks, `5-?` could start a comment and `limit?` would be one word. In a
+            // command they would join the value. PostgreSQL reads `!=-` as one operator.
+            let is_sql = place != Place::Command || syntax.dialect.is_standard();
+            let is_apart =
+                out.ends_with([' ', '(']) || (out.ends_with('=') && !syntax.dialect.is_standard());
+            if is_sql && !is_apart {
+                out.push(' ');
+            }
+            let literal = value.literal(place, syntax);
+            *out += &literal
+                .map_err(|error| error.reworded(|why| format!("Parameter {number} {why}")))?;
+            if is_sql && sql[copied..].starts_with(|c| !matches!(c, ' ' | ')' | ',')) {
+                out.push(' ');
+            }
+        }
+        *out += &sql[copied..];
+        Ok(())
+    }
 }
 
 /// The query with the same columns and no rows, which servers answer without running it.

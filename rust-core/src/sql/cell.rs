@@ -13,6 +13,7 @@ const MAX_TYPE_DEPTH: usize = 16;
 const BIGINT: &str = "BIGINT";
 /// The start of the kinds of a bare number with a point, on Impala.
 const FRACTION: &str = "fraction";
+const SHORT_FRACTION: &str = "fraction, short";
 /// Given strings, whole numbers and NULL, these give a string on every server.
 const STRING_FUNCTIONS: &[&str] = &[
     "concat",
@@ -101,6 +102,14 @@ impl<'a> Cell<'a> {
             plain: decimal.or_else(|| plain(text, tokens, &kind)),
             text: text.into(),
             kind: Some(kind),
+        })
+    }
+
+    /// Whether more rows could join this one if its column's type were known.
+    pub fn needs_column_type(&self, dialect: Dialect) -> bool {
+        self.kind.as_deref().is_some_and(|kind| match dialect {
+            Dialect::Impala => kind.starts_with(FRACTION) && kind != SHORT_FRACTION,
+            _ => kind.starts_with("DECIMAL("),
         })
     }
 
@@ -251,7 +260,7 @@ fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
         {
             let is_short = whole.len() <= 9 && fraction.len() <= 6;
             match is_short {
-                true => format!("{FRACTION}, short"),
+                true => SHORT_FRACTION.to_owned(),
                 false => format!("{FRACTION} of scale {}", fraction.len()),
             }
         }

@@ -7,7 +7,7 @@ use super::cell::Cell;
 use super::insert::{Insert, write_insert};
 use super::packed::write_packed;
 use super::target::{Destination, Partitioning, Target};
-use super::{Dialect, ParsedSql, Syntax};
+use super::{Dialect, Syntax};
 
 const MAX_MERGED_BYTES: usize = 1 << 20;
 const MAX_ROWS: usize = 5000;
@@ -21,7 +21,7 @@ const MAX_OPEN: usize = 64;
 /// A statement to run for some of a batch's entries.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Group {
-    pub statement: ParsedSql,
+    pub text: String,
     /// Each entry's place in the batch, and the rows that it inserts if those are known.
     pub entries: Vec<(usize, Option<u64>)>,
 }
@@ -42,30 +42,37 @@ struct Open<'a> {
 /// `run` is one statement, or several with the same [`Target`]; `first` is its place in the batch.
 /// Entries are merged where their values have the same types. Those of one partition keep their order.
 pub fn merge_inserts(
-    run: &[ParsedSql],
+    run: &[&str],
     first: usize,
     destination: &Destination,
     syntax: Syntax,
 ) -> Vec<Group> {
-    let parse = |statement| Insert::parse(statement, &destination.types, syntax.dialect);
-    let inserts = Vec::from_iter(run.iter().map(|statement| parse(&statement.text)));
-    let group = |open: Open<'_>| {
-        let mut statement = run[open.entries[0].0 - first].clone();
-        if open.entries.len() > 1 {
-            statement.text = match open.packed_length {
-                Some(_) if open.rows.len() >= MIN_PACKED_ROWS || !open.fits_values(0, 0) => {
-                    write_packed(open.head, &open.rows)
-                }
-                _ => write_insert(open.head, &open.rows),
-            };
-        }
-        Group {
-            statement,
-            entries: open.entries,
-        }
+    let parse = |sql: &_| Insert::parse(*sql, &destination.types, syntax.dialect);
+    let inserts = Vec::from_iter(run.iter().map(parse));
+    let group = |open: Open<'_>| Group {
+        text: match open.packed_length {
+            _ if open.entries.len() == 1 => run[open.entries[0].0 - first].to_owned(),
+            Some(_) if open.rows.len() >= MIN_PACKED_ROWS || !open.fits_values(0, 0) => {
+                write_packed(open.head, &open.rows)
+            }
+            _ => write_insert(open.head, &open.rows),
+        },
+        entries: open.entries,
     };
     let all = gather(&inserts, first, &destination.partitioning, syntax);
     all.into_iter().map(group).collect()
+}
+
+/// Whether merging needs to know the table: for its columns' types, or since the rows could fall into
+/// more than `limit` partitions.
+pub fn needs_description<'a>(
+    run: impl Iterator<Item = &'a str>,
+    limit: usize,
+    dialect: Dialect,
+) -> bool {
+    let inserts = run.filter_map(|sql| Insert::parse(sql, &[], dialect));
+    let mut rows = inserts.flat_map(|insert| insert.rows).enumerate();
+    rows.any(|(at, row)| at >= limit || row.iter().any(|cell| cell.needs_column_type(dialect)))
 }
 
 fn gather<'a>(
@@ -202,19 +209,20 @@ impl<'a> Open<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sql::{Description, for_bound_values};
+    use crate::sql::{Description, ParsedSql, for_bound_values};
 
     const HIVE: Syntax = Syntax::current(Dialect::Hive);
 
     fn merged_by(batch: &[impl AsRef<str>], destination: &Destination) -> Vec<Group> {
         let parse = |sql: &_| ParsedSql::parse(AsRef::as_ref(sql), Dialect::Hive).unwrap();
         let run = Vec::from_iter(batch.iter().map(parse));
-        merge_inserts(&run, 0, destination, HIVE)
+        let texts = Vec::from_iter(run.iter().map(|statement| &*statement.text));
+        merge_inserts(&texts, 0, destination, HIVE)
     }
 
     fn merged(batch: &[impl AsRef<str>], syntax: Syntax) -> Vec<Group> {
         let bound = |group: Group| Group {
-            statement: for_bound_values(group.statement, syntax),
+            text: for_bound_values(ParsedSql::verbatim(&group.text).unwrap(), syntax).text,
             ..group
         };
         merged_by(batch, &Destination::ANY)
@@ -246,7 +254,7 @@ mod tests {
             panic!()
         };
         assert_eq!(
-            group.statement.text,
+            group.text,
             "insert into t VALUES (1, 'a,)'), (NULL, ''), (-9999999999, NULL)"
         );
         assert_eq!(group.entries, [(0, Some(1)), (1, Some(2))]);
@@ -297,7 +305,7 @@ mod tests {
             let [group] = &merged(&batch, HIVE)[..] else {
                 panic!("{odd}")
             };
-            group.statement.text.contains("explode")
+            group.text.contains("explode")
         };
         for packed in ["''", r"'it\'s \\ \000 \044{'", "NULL"] {
             assert!(form(packed), "{packed}");
@@ -328,7 +336,7 @@ mod tests {
         let batch = casts.map(|cast| format!("insert into t values (cast({cast}))"));
         let groups = merged_by(&batch, &target.destination(Some(&table), 9));
         assert_eq!(
-            Vec::from_iter(groups.iter().map(|group| &*group.statement.text)),
+            Vec::from_iter(groups.iter().map(|group| &*group.text)),
             [
                 "insert into t VALUES (CAST('1.5' AS DECIMAL(38,3))), (CAST('-0.1234' AS DECIMAL(38,3)))",
                 &batch[2]
@@ -405,7 +413,7 @@ mod tests {
             ..HIVE
         };
         let groups = merged(&["insert into t values (1), (1.5e0)"], old);
-        assert!(groups[0].statement.text.contains("CAST(1.5e0 AS DOUBLE)"));
+        assert!(groups[0].text.contains("CAST(1.5e0 AS DOUBLE)"));
     }
 
     #[test]
@@ -422,7 +430,7 @@ mod tests {
             old,
         );
         assert_eq!(
-            groups[0].statement.text,
+            groups[0].text,
             "insert into t SELECT inline(array(struct(CAST(1 AS BIGINT), CAST('a' AS STRING)), struct(CAST(2 AS BIGINT), CAST(NULL AS STRING)))) FROM (SELECT 1) one_row"
         );
     }

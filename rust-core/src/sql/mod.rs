@@ -21,7 +21,7 @@ mod strings;
 mod syntax;
 mod target;
 
-pub use bind::{bind, parameter_count, without_rows};
+pub use bind::{Template, bind, parameter_count, without_rows};
 pub use change::{Change, Name};
 pub use comments::without_block_comments;
 pub use description::Description;
@@ -30,7 +30,7 @@ pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
 pub use literal::Value;
-pub use merge::{Group, merge_inserts};
+pub use merge::{Group, merge_inserts, needs_description};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use row_limit::with_row_limit;
 pub use script::{decode_script, split_script, split_statements};

@@ -6,6 +6,8 @@ use super::{Dialect, Token, TokenKind, tokens};
 
 /// What stands before `VALUES`.
 pub struct Target<'a> {
+    /// Up to its first row.
+    head: &'a str,
     /// As written, with any database and quotes.
     pub table: &'a str,
     /// Its words, without the values in `PARTITION (...)`.
@@ -48,9 +50,12 @@ impl<'a> Target<'a> {
     /// `None` unless `sql` starts as an insert that appends.
     pub fn of(sql: &'a str, dialect: Dialect) -> Option<Self> {
         let code = tokens(sql, dialect).filter(Token::is_code);
-        let code: Vec<_> = code
-            .take_while(|token| !token.is_any(&["VALUES", "SELECT"]))
-            .collect();
+        let is_past = |token: &Token<'_>| token.is_any(&["VALUES", "SELECT"]);
+        let end = code
+            .clone()
+            .find(is_past)
+            .map_or(sql.len(), |word| word.end());
+        let code: Vec<_> = code.take_while(|token| !is_past(token)).collect();
         let rest = match &code[..] {
             [insert, into, rest @ ..] if insert.is_word("INSERT") && into.is_word("INTO") => rest,
             _ => return None,
@@ -59,6 +64,7 @@ impl<'a> Target<'a> {
         let ends_name = |token: &Token<'_>| token.is_symbol('(') || token.is_word("PARTITION");
         let (name, mut rest) = rest.split_at(rest.iter().position(ends_name).unwrap_or(rest.len()));
         let mut target = Self {
+            head: &sql[..end],
             table: &sql[name.first()?.start..name.last()?.end()],
             form: name.iter().map(|token| token.text).collect(),
             partition_values: Vec::new(),
@@ -99,9 +105,12 @@ impl<'a> Target<'a> {
         self.dynamic_columns = Some(items.iter().filter(|item| item.len() == 1).count());
     }
 
-    /// Whether the two differ at most in the partition that they name.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.form == other.form
+    /// Whether the target of `sql` differs at most in the partition that it names.
+    pub fn is_like(&self, sql: &str, dialect: Dialect) -> bool {
+        let is_same = sql
+            .strip_prefix(self.head)
+            .is_some_and(|rest| rest.starts_with([' ', '(']));
+        is_same || Target::of(sql, dialect).is_some_and(|other| self.form == other.form)
     }
 
     /// Whether every row goes to the partition that the statement names.

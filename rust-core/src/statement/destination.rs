@@ -1,9 +1,13 @@
 //! Asks a server about a table, so that a merged insert stays inside its limits and stores the same.
 
+use std::ops::Range;
+
 use super::context::ExecutionContext;
+use super::entries::Entries;
 use super::execute::query_texts;
 use crate::error::{ErrorKind, Result};
-use crate::sql::{Description, Destination, Dialect, ParsedSql, Target};
+use crate::runtime::block_if_long;
+use crate::sql::{Description, Destination, Dialect, Target, needs_description};
 
 /// Each setting that limits one statement's partitions, with its default.
 const HIVE_LIMITS: &[(&str, usize)] = &[
@@ -15,7 +19,8 @@ const HIVE_LIMITS: &[(&str, usize)] = &[
 pub(super) async fn destination(
     context: &ExecutionContext,
     target: &Target<'_>,
-    run: &[ParsedSql],
+    entries: &Entries,
+    run: Range<usize>,
 ) -> Result<Destination> {
     let dialect = context.sessions().dialect()?;
     let limits = match dialect {
@@ -44,30 +49,13 @@ pub(super) async fn destination(
                 .unwrap_or(default),
         );
     }
-    // Each row has a parenthesis.
-    let most_rows: usize = run
-        .iter()
-        .map(|entry| entry.text.matches('(').count())
-        .sum();
-    let has_decimals = run.iter().any(|entry| match dialect {
-        Dialect::Impala => has_long_fraction(&entry.text),
-        _ => entry.text.contains("' AS DECIMAL("),
-    });
-    if most_rows <= limit && !has_decimals {
+    if !block_if_long(run.len() << 8, || {
+        needs_description(entries.texts(run), limit, dialect)
+    }) {
         return Ok(Destination::ANY);
     }
     let described = ask(context, &format!("DESCRIBE {}", target.table)).await?;
     Ok(target.destination(described.as_deref().map(Description::read).as_ref(), limit))
-}
-
-/// Short ones merge whatever their column's type.
-fn has_long_fraction(sql: &str) -> bool {
-    let mut numbers = sql.split(|c: char| !c.is_ascii_digit() && c != '.');
-    numbers.any(|number| {
-        number
-            .split_once('.')
-            .is_some_and(|(whole, fraction)| whole.len() > 9 || fraction.len() > 6)
-    })
 }
 
 /// `None` if the server refuses the statement.

@@ -14,6 +14,7 @@ use crate::session::{
 };
 use crate::settings::Assignment;
 use crate::sql::{Change, Effect, ParsedSql};
+use crate::transport::Order;
 
 const STRING_TYPE: i32 = 7;
 
@@ -138,7 +139,12 @@ async fn attempt(
             .for_each(|change| sessions.change_sent(change));
         Ok(())
     };
-    let started = Operation::start_if(session, &request, &context.monitor, may_send, |op| {
+    // An earlier result's close frees its locks and deletes any command's output. A query minds neither.
+    let order = match statement.effect {
+        Effect::Reads if !statement.is_listing => Order::Overtaking,
+        _ => Order::Strict,
+    };
+    let started = Operation::start_if(session, &request, order, &context.monitor, may_send, |op| {
         context.attach(op)
     });
     let result = match started.await {

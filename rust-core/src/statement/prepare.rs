@@ -49,18 +49,25 @@ pub(super) async fn prepare(
 ) -> Result<ParsedSql> {
     let has_values = values.is_some_and(|values| !values.is_empty());
     let syntax = syntax_for(context, sql, has_values).await?;
-    let statement = prepare_with(
+    let mut statement = prepare_with(
         context.sessions(),
         sql,
         values,
         context.options.escapes,
         syntax,
     )?;
-    if !has_values {
-        return Ok(statement);
-    }
     Ok(block_if_long(statement.text.len(), || {
-        sql::for_bound_values(statement, syntax)
+        let rows = context.options.max_rows;
+        if rows > 0
+            && statement.effect == Effect::Reads
+            && let Some(limited) = sql::with_row_limit(&statement.text, rows, syntax.dialect)
+        {
+            statement.text = limited;
+        }
+        match has_values {
+            true => sql::for_bound_values(statement, syntax),
+            false => statement,
+        }
     }))
 }
 

@@ -11,7 +11,7 @@ use super::script::run_script;
 use crate::error::Result;
 use crate::runtime::block_if_long;
 use crate::session::ExecuteResult;
-use crate::sql::{Effect, Value, with_row_limit, without_rows};
+use crate::sql::{Effect, Value, without_rows};
 
 pub async fn run_sql(
     context: &ExecutionContext,
@@ -23,14 +23,7 @@ pub async fn run_sql(
     if parts.len() > 1 {
         return Box::pin(run_script(context, &parts, values, queue)).await;
     }
-    let mut statement = prepare(context, sql, values.as_ref()).await?;
-    let (rows, dialect) = (context.options.max_rows, context.sessions().dialect()?);
-    if rows > 0 && statement.effect == Effect::Reads {
-        let text = &statement.text;
-        if let Some(limited) = block_if_long(text.len(), || with_row_limit(text, rows, dialect)) {
-            statement.text = limited;
-        }
-    }
+    let statement = prepare(context, sql, values.as_ref()).await?;
     let result = execute(context, &statement).await?;
     deliver_explaining(context, result, statement.effect, queue).await
 }

@@ -1,6 +1,9 @@
 //! Whether an HTTP server should gzip its replies. That costs it more time than a fast link saves.
 
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 /// About 50 Mbit/s. Hive gzips rows several times as fast.
 const SLOW_BYTES_PER_SECOND: f64 = 6e6;
@@ -8,6 +11,8 @@ const SLOW_BYTES_PER_SECOND: f64 = 6e6;
 const TELLING_BYTES: usize = 128 << 10;
 /// The first large reply is also slowed by TCP's start.
 const SAMPLES: u32 = 2;
+
+pub type SharedSpeed = Arc<Mutex<LinkSpeed>>;
 
 #[derive(Default)]
 pub struct LinkSpeed {
@@ -18,7 +23,7 @@ pub struct LinkSpeed {
 impl LinkSpeed {
     /// `time` runs from a reply's head to its end.
     pub fn note(&mut self, bytes: usize, time: Duration) {
-        if bytes < TELLING_BYTES || self.wants_gzip() {
+        if bytes < TELLING_BYTES || self.is_slow() {
             return;
         }
         if bytes as f64 > SLOW_BYTES_PER_SECOND * time.as_secs_f64() {
@@ -28,7 +33,7 @@ impl LinkSpeed {
         }
     }
 
-    pub fn wants_gzip(&self) -> bool {
+    pub fn is_slow(&self) -> bool {
         !self.was_fast && self.slow_replies >= SAMPLES
     }
 }
@@ -42,7 +47,7 @@ mod tests {
         for &(bytes, millis) in replies {
             speed.note(bytes, Duration::from_millis(millis));
         }
-        speed.wants_gzip()
+        speed.is_slow()
     }
 
     #[test]

@@ -33,10 +33,10 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
     if route.config.is_http() {
         let proxy = Box::pin(in_time(route, proxy::for_http(route))).await?;
         let own = route.clone();
-        let http = in_own_task(async move { Http::new(&own, proxy).map(Box::new) }).await?;
+        let http = in_own_task(async move { Http::pair(&own, proxy).map(Box::new) }).await?;
         // Ahead of the first call, whose socket timeout is not meant for a person.
         if route.config.token_source() == TokenSource::Browser && route.sso_login.lock().is_none() {
-            let (steps, probing) = (&route.context.steps, Box::pin(http.probe()));
+            let (steps, probing) = (&route.context.steps, Box::pin(http[0].probe()));
             steps
                 .timed("authentication", "single sign-on", probing)
                 .await?;
@@ -60,6 +60,15 @@ pub async fn open_socket(route: &Route) -> Result<Channel> {
     channel.await
 }
 
+/// As [`open_rpc`], with a first call that may go out beside the credentials.
+pub async fn open_and_call<C: Call>(route: &Route, call: &C) -> Result<(RpcClient, Pending<C>)> {
+    if route.config.is_http() || route.config.is_embedded() {
+        return Ok(with_call(open_rpc(route).await?, call));
+    }
+    let is_known = route.config.mechanism().is_some();
+    authenticate_and_call(route, open_socket(route).await?, call, is_known).await
+}
+
 /// With `is_known`, the port surely speaks the route's mechanism, so the call need not wait for it.
 pub async fn authenticate_and_call<C: Call>(
     route: &Route,
@@ -67,15 +76,21 @@ pub async fn authenticate_and_call<C: Call>(
     call: &C,
     is_known: bool,
 ) -> Result<(RpcClient, Pending<C>)> {
-    let (bytes, since) = (encode_call(call, 0)?, Instant::now());
-    let frame = [&(bytes.len() as u32).to_be_bytes()[..], &bytes].concat();
-    if is_known && sasl::may_carry(route, &frame) {
-        let transport = authenticate(route, channel, &frame).await?;
-        return Ok(RpcClient::after_call(transport, route, since));
+    if is_known {
+        let (bytes, since) = (encode_call(call, 0)?, Instant::now());
+        let frame = [&(bytes.len() as u32).to_be_bytes()[..], &bytes].concat();
+        if sasl::may_carry(route, &frame) {
+            let transport = authenticate(route, channel, &frame).await?;
+            return Ok(RpcClient::after_call(transport, route, since));
+        }
     }
-    let rpc = RpcClient::over(authenticate(route, channel, &[]).await?, route);
+    let transport = authenticate(route, channel, &[]).await?;
+    Ok(with_call(RpcClient::over(transport, route), call))
+}
+
+fn with_call<C: Call>(rpc: RpcClient, call: &C) -> (RpcClient, Pending<C>) {
     let pending = rpc.call(call);
-    Ok((rpc, pending))
+    (rpc, pending)
 }
 
 async fn authenticate(route: &Route, mut channel: Channel, carried: &[u8]) -> Result<Transport> {

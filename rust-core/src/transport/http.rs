@@ -12,8 +12,9 @@ use reqwest::header::{
     HeaderValue, LOCATION, SET_COOKIE, WWW_AUTHENTICATE,
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
+use rustls::ClientConfig;
 
-use super::compression::LinkSpeed;
+use super::compression::SharedSpeed;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{
@@ -29,7 +30,7 @@ use crate::wire::{Scan, Scanner};
 
 const THRIFT: &str = "application/x-thrift";
 /// Well below the idle limit of servers and balancers, so that a call does not meet a closing socket.
-const IDLE_LIMIT: Duration = Duration::from_secs(20);
+pub const IDLE_LIMIT: Duration = Duration::from_secs(20);
 /// No server or balancer closes a socket for having been idle this long.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
 const MAX_PROBE_REPLY_BYTES: usize = 64 << 10;
@@ -40,15 +41,15 @@ const MAX_REASON_BYTES: usize = 300;
 /// A client that sends each request once, and only to the host that it names.
 pub fn http_client(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<Client> {
     built(
-        builder(tls, host, connect_timeout)?
+        builder(tls::client_config(&tls, host)?, connect_timeout)
             .no_gzip()
             .pool_idle_timeout(IDLE_LIMIT),
     )
 }
 
-fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<ClientBuilder> {
+fn builder(tls: ClientConfig, connect_timeout: Option<Duration>) -> ClientBuilder {
     let mut builder = Client::builder()
-        .use_preconfigured_tls(tls::client_config(&tls, host)?)
+        .use_preconfigured_tls(tls)
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -62,7 +63,7 @@ fn builder(tls: Tls, host: &Host, connect_timeout: Option<Duration>) -> Result<C
     // By default reqwest gives up on a server that reads nothing for 30 s, whatever the URL allows.
     #[cfg(target_os = "linux")]
     let builder = builder.tcp_user_timeout(None);
-    Ok(builder)
+    builder
 }
 
 fn built(builder: ClientBuilder) -> Result<Client> {
@@ -104,6 +105,7 @@ impl From<Error> for FailedCall {
     }
 }
 
+/// One socket, which is opened again when it is lost.
 pub struct Http {
     client: Client,
     url: Url,
@@ -111,11 +113,12 @@ pub struct Http {
     route: Route,
     /// When the socket that the next call will find was last used; `None` if there is none.
     last_used: Mutex<Option<Instant>>,
-    speed: Mutex<LinkSpeed>,
+    pub speed: SharedSpeed,
 }
 
 impl Http {
-    pub fn new(route: &Route, proxy: Option<ClientProxy>) -> Result<Self> {
+    /// Two over one link. Each connects at its first call.
+    pub fn pair(route: &Route, proxy: Option<ClientProxy>) -> Result<[Self; 2]> {
         let config = &route.config;
         let scheme = if config.tls().is_some() {
             "https"
@@ -143,29 +146,41 @@ impl Http {
             let (name, value) = header(name, value)?;
             headers.insert(name, value);
         }
-        let mut builder = builder(
-            config.tls().unwrap_or_default(),
-            &route.context.host,
-            config.connect_timeout(),
-        )?;
-        if let Some(ClientProxy { proxy, target }) = proxy {
-            builder = builder.proxy(proxy);
-            // A proxy under the server's own name is on that machine, so at that address too.
-            if let Some(target) = target {
-                builder = builder.resolve(&route.address.host, (target.ip(), 0).into());
+        let tls = tls::client_config(&config.tls().unwrap_or_default(), &route.context.host)?;
+        let url = Url::parse(&url)
+            .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?;
+        let speed = SharedSpeed::default();
+        let socket = || {
+            let mut builder = builder(tls.clone(), config.connect_timeout());
+            if let Some(ClientProxy { proxy, target }) = &proxy {
+                builder = builder.proxy(proxy.clone());
+                // A proxy under the server's own name is on that machine, so at that address too.
+                if let Some(target) = target {
+                    builder = builder.resolve(&route.address.host, (target.ip(), 0).into());
+                }
             }
-        }
-        Ok(Self {
             // Impala expires a session that has no socket, and a balancer may pass a new socket to
             // another server. A spare socket would escape the probe.
-            client: built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1))?,
-            last_used: Mutex::default(),
-            speed: Mutex::default(),
-            url: Url::parse(&url)
-                .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?,
-            headers,
-            route: route.clone(),
-        })
+            let client = built(builder.pool_idle_timeout(None).pool_max_idle_per_host(1));
+            client.map(|client| Self {
+                client,
+                last_used: Mutex::default(),
+                speed: speed.clone(),
+                url: url.clone(),
+                headers: headers.clone(),
+                route: route.clone(),
+            })
+        };
+        Ok([socket()?, socket()?])
+    }
+
+    /// For a server that may be a stranger to the session. If it refuses the cookie, that is kept,
+    /// and no password follows.
+    pub async fn try_once(&self, call: Bytes) -> Option<Bytes> {
+        let (response, _) = self.post_as_known(call).await.ok()?;
+        self.read(response.error_for_status().ok()?, || 0)
+            .await
+            .ok()
     }
 
     /// `heard` is called whenever bytes come, and says how many are already held against the limit.
@@ -174,6 +189,11 @@ impl Http {
         call: Bytes,
         heard: impl FnMut() -> usize,
     ) -> std::result::Result<Bytes, FailedCall> {
+        self.read(self.request(call).await?, heard).await
+    }
+
+    /// The first half of an exchange, up to the reply's head.
+    pub async fn request(&self, call: Bytes) -> std::result::Result<Response, FailedCall> {
         // A server may close an idle socket just as a call goes out, and nothing tells whether it
         // read the call. So a call that must not be sent twice follows one that does nothing.
         let idle = self.last_used.lock().take().map(|since| since.elapsed());
@@ -195,6 +215,14 @@ impl Http {
             });
         }
         self.route.context.note_answer();
+        Ok(response)
+    }
+
+    pub async fn read(
+        &self,
+        response: Response,
+        heard: impl FnMut() -> usize,
+    ) -> std::result::Result<Bytes, FailedCall> {
         let started = Instant::now();
         let reply = read_reply(response, self.route.config.reply_limit(), heard).await?;
         self.speed.lock().note(reply.len(), started.elapsed());
@@ -234,15 +262,7 @@ impl Http {
             let post = |headers| self.post(call.clone(), headers);
             return Box::pin(sso::send(&self.route, &self.url, may_prompt, post)).await;
         }
-        let auth_cookie = config
-            .text(Key::CookieName)
-            .filter(|_| config.flag(Key::CookieAuth));
-        let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
-        let credentials = match held {
-            Some(_) => HeaderMap::new(),
-            None => self.credentials().await?,
-        };
-        let mut response = self.post(call.clone(), credentials).await?;
+        let (mut response, held) = self.post_as_known(call.clone()).await?;
         // A 401 promises that the call did not run. No other failure does.
         if let (StatusCode::UNAUTHORIZED, Some(stale)) = (response.status(), held) {
             self.route.cookies.forget(&stale);
@@ -251,11 +271,25 @@ impl Http {
         Ok(response)
     }
 
+    /// With the authentication cookie, whose name it gives, or else with credentials.
+    async fn post_as_known(&self, call: Bytes) -> Result<(Response, Option<String>)> {
+        let config = &self.route.config;
+        let auth_cookie = config
+            .text(Key::CookieName)
+            .filter(|_| config.flag(Key::CookieAuth));
+        let held = auth_cookie.filter(|name| self.cookies().contains_key(name));
+        let credentials = match held {
+            Some(_) => HeaderMap::new(),
+            None => self.credentials().await?,
+        };
+        Ok((self.post(call, credentials).await?, held))
+    }
+
     async fn post(&self, call: Bytes, credentials: HeaderMap) -> Result<Response> {
         let config = &self.route.config;
         let mut headers = self.headers.clone();
         headers.extend(credentials);
-        let encoding = if self.speed.lock().wants_gzip() {
+        let encoding = if self.speed.lock().is_slow() {
             "gzip"
         } else {
             "identity"
@@ -441,13 +475,13 @@ fn is_idempotent(call: &[u8]) -> bool {
         && !method.starts_with(b"GetDelegationToken")
 }
 
-/// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.
 /// Two of the client's tasks put a socket back in its pool. A call that came first would open another.
 async fn let_socket_return() {
     tokio::task::yield_now().await;
     tokio::task::yield_now().await;
 }
 
+/// Scans the body as it comes, so that what cannot be a reply is refused before it is all held.
 /// The limit holds for the reply as it is unpacked.
 async fn read_reply(
     mut response: Response,

@@ -8,62 +8,30 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::sync::{Notify, mpsc};
 
-use super::budget::{ReplyBudget, Reservation};
+use super::budget::ReplyBudget;
+use super::calls::{Calls, Outgoing, PendingReply, Received, held_back};
 use super::channel::Channel;
 use super::channel::Framing;
 use super::frame_reader::{FrameReader, broken, not_one_message};
 use super::http::{FailedCall, Http};
+use super::http_sockets::{HttpSockets, Sent, SessionCheck};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{EmbeddedServer, spawn_host_call};
+use crate::policy::FAR;
 use crate::settings::{Address, Config};
 use crate::wire::{Scan, Scanner};
 
 const CALLS_PER_WRITE: usize = 256;
-
-struct Calls {
-    receiver: mpsc::UnboundedReceiver<Outgoing>,
-    /// Those that were received while an earlier one was held back.
-    queued: VecDeque<Outgoing>,
-}
+/// A session's first calls keep even a near server busy, so they tell nothing of its distance.
+const TRIPS_TO_KNOW_DISTANCE: u64 = 4;
 
 /// What carries the calls.
 pub enum Transport {
     Stream(Channel, Framing),
-    /// These two take one call at a time.
-    Http(Box<Http>),
+    Http(Box<[Http; 2]>),
     Embedded(Arc<dyn EmbeddedServer>),
-}
-
-#[derive(Default)]
-pub struct CallOptions {
-    /// How long a healthy server may hold this call. It does not count as silence.
-    pub held_for: Duration,
-    pub budget: Option<ReplyBudget>,
-    /// Is told when the system has the call and no other reply is owed. Then the call arrives even if
-    /// the process ends, since no reply can come before it and reset the socket.
-    pub on_its_way: Option<oneshot::Sender<()>>,
-}
-
-pub struct Outgoing {
-    pub bytes: Vec<u8>,
-    pub due: PendingReply,
-}
-
-/// A reply that the server owes.
-pub struct PendingReply {
-    pub sender: oneshot::Sender<Result<Received>>,
-    pub options: CallOptions,
-    pub since: Instant,
-    pub trip: u64,
-}
-
-pub struct Received {
-    pub bytes: Bytes,
-    pub service: Duration,
-    pub trip: u64,
-    pub reservation: Option<Reservation>,
 }
 
 pub struct IoTask {
@@ -86,6 +54,8 @@ struct State {
     trips: u64,
     close_reason: Option<Error>,
     is_holding_back: bool,
+    /// Where a second socket is allowed.
+    session_check: Option<SessionCheck>,
 }
 
 impl IoTask {
@@ -102,6 +72,7 @@ impl IoTask {
                 trips: 0,
                 close_reason: None,
                 is_holding_back: false,
+                session_check: None,
             }),
             changed: Notify::new(),
             asked: Notify::new(),
@@ -113,10 +84,7 @@ impl IoTask {
         transport: Transport,
         receiver: mpsc::UnboundedReceiver<Outgoing>,
     ) {
-        let mut calls = Calls {
-            receiver,
-            queued: VecDeque::new(),
-        };
+        let mut calls = Calls::new(receiver);
         // The link keeps the owed replies alive, so after a panic their callers would wait for good.
         let owing = scopeguard::guard(&self, |io_task| io_task.fail_owed());
         let Err(reason) = tokio::select! {
@@ -143,7 +111,11 @@ impl IoTask {
         }
     }
 
-    async fn carry(&self, transport: Transport, calls: &mut Calls) -> Result<Infallible> {
+    async fn carry(
+        self: &Arc<Self>,
+        transport: Transport,
+        calls: &mut Calls,
+    ) -> Result<Infallible> {
         match transport {
             Transport::Stream(Channel { input, output }, framing) => {
                 let frame_reader = FrameReader::new(input, framing.clone(), self.reply_limit);
@@ -154,54 +126,100 @@ impl IoTask {
                     ended = self.write(output, framing, calls) => ended,
                 }
             }
-            Transport::Http(http) => {
-                self.call_in_sequence(calls, |call| http.exchange(call.into(), || self.heard()))
-                    .await
+            Transport::Http(pair) => {
+                let own = self.clone();
+                let sockets = HttpSockets::new(*pair, Arc::new(move || own.heard()));
+                let (sent, unanswered) = mpsc::unbounded_channel();
+                tokio::select! {
+                    biased;
+                    ended = self.read_http(unanswered) => ended,
+                    ended = self.post(sockets, calls, sent) => ended,
+                }
             }
-            Transport::Embedded(server) => {
-                let exchange = |call: Vec<u8>| {
-                    let server = server.clone();
-                    async move {
-                        let reply = spawn_host_call(move || server.answer(&call)).await;
-                        let reply =
-                            reply.map_err(|why| Error::new(ErrorKind::Broken, why.message))?;
-                        if Scanner::message().scan(&reply)? != Scan::Complete(reply.len()) {
-                            return Err(not_one_message().into());
-                        }
-                        Ok(Bytes::from(reply))
-                    }
-                };
-                self.call_in_sequence(calls, exchange).await
-            }
+            Transport::Embedded(server) => self.call_embedded(server, calls).await,
         }
     }
 
-    async fn call_in_sequence<F>(
+    async fn post(
         &self,
+        mut sockets: HttpSockets,
         calls: &mut Calls,
-        exchange: impl Fn(Vec<u8>) -> F,
-    ) -> Result<Infallible>
-    where
-        F: Future<Output = std::result::Result<Bytes, FailedCall>>,
-    {
-        while let Some(Outgoing { bytes, mut due }) = calls.next_ready().await {
-            let is_unwanted_fetch = due.options.budget.is_some() && due.sender.is_closed();
-            if is_unwanted_fetch {
+        unanswered: mpsc::UnboundedSender<Sent>,
+    ) -> Result<Infallible> {
+        while let Some(options) = calls.peek_ready().await {
+            let turn = sockets.turn(options, self.session_check()).await;
+            let Some(call) = calls.take_ready() else {
                 continue;
+            };
+            match sockets.send(turn, self.expect_now(call).into()).await {
+                // At once, so that no later call is sent.
+                Sent::Answered(Err(failure)) if failure.ends_link => return Err(failure.error),
+                sent => drop(unanswered.send(sent)),
             }
-            due.since = Instant::now();
-            self.expect(due);
-            match exchange(bytes).await {
+        }
+        // The replies that are on their way are still wanted.
+        let _ = unanswered.send(Sent::Answered(Err(FailedCall {
+            error: Error::closed(),
+            ends_link: true,
+        })));
+        std::future::pending().await
+    }
+
+    async fn read_http(&self, mut unanswered: mpsc::UnboundedReceiver<Sent>) -> Result<Infallible> {
+        while let Some(sent) = unanswered.recv().await {
+            match sent.reply(|| self.heard()).await {
                 Ok(reply) => self.deliver(reply)?,
-                Err(missed) if missed.ends_link => return Err(missed.error),
-                Err(FailedCall { error, .. }) => {
-                    let due = self.state.lock().due.pop_front();
-                    due.into_iter()
-                        .for_each(|due| due.fail(self.located(error.clone())));
-                }
+                Err(failure) if failure.ends_link => return Err(failure.error),
+                Err(failure) => self.fail_oldest(failure.error),
             }
         }
         Err(Error::closed())
+    }
+
+    async fn call_embedded(
+        &self,
+        server: Arc<dyn EmbeddedServer>,
+        calls: &mut Calls,
+    ) -> Result<Infallible> {
+        while calls.peek_ready().await.is_some() {
+            let Some(call) = calls.take_ready() else {
+                continue;
+            };
+            let (server, call) = (server.clone(), self.expect_now(call));
+            match spawn_host_call(move || server.answer(&call)).await {
+                Ok(reply) if Scanner::message().scan(&reply)? == Scan::Complete(reply.len()) => {
+                    self.deliver(reply.into())?
+                }
+                Ok(_) => return Err(not_one_message()),
+                Err(why) => self.fail_oldest(Error::new(ErrorKind::Broken, why.message)),
+            }
+        }
+        Err(Error::closed())
+    }
+
+    /// For a call that has waited its turn, which is no part of its round trip.
+    fn expect_now(&self, Outgoing { bytes, mut due }: Outgoing) -> Vec<u8> {
+        due.since = Instant::now();
+        self.expect(due);
+        bytes
+    }
+
+    fn fail_oldest(&self, error: Error) {
+        let due = self.state.lock().due.pop_front();
+        if let Some(due) = due {
+            due.fail(self.located(error));
+        }
+    }
+
+    pub fn allow_second_socket(&self, check: SessionCheck) {
+        self.state.lock().session_check = Some(check);
+    }
+
+    /// `None` unless a second socket would save time.
+    fn session_check(&self) -> Option<SessionCheck> {
+        let state = self.state.lock();
+        let is_far = state.trips >= TRIPS_TO_KNOW_DISTANCE && state.round_trip > FAR;
+        state.session_check.clone().filter(|_| is_far)
     }
 
     async fn write(
@@ -385,50 +403,16 @@ impl IoTask {
     }
 }
 
-impl Calls {
-    async fn next(&mut self) -> Option<Outgoing> {
-        match self.queued.pop_front() {
-            None => self.receiver.recv().await,
-            call => call,
-        }
-    }
-
-    async fn next_ready(&mut self) -> Option<Outgoing> {
-        let call = self.next().await?;
-        self.queued.push_front(call);
-        while let Some(budget) = held_back(self.queued.iter().map(|call| &call.due)) {
-            tokio::select! {
-                call = self.receiver.recv() => self.queued.push_back(call?),
-                () = budget.changed() => {}
-            }
-        }
-        self.queued.pop_front()
-    }
-}
-
-/// The fetches of a result that holds plenty are left with the server, unless another call waits
-/// behind them.
-fn held_back<'a>(mut calls: impl Iterator<Item = &'a PendingReply>) -> Option<ReplyBudget> {
-    let first = calls.next().filter(|first| !first.sender.is_closed())?;
-    let full = first.options.budget.as_ref().filter(|own| own.is_full())?;
-    let is_its = |due: &PendingReply| due.options.budget.as_ref().is_some_and(|own| own.is(full));
-    calls
-        .all(|due| due.sender.is_closed() || is_its(due))
-        .then(|| full.clone())
-}
-
-impl PendingReply {
-    fn fail(self, error: Error) {
-        let _ = self.sender.send(Err(error));
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     use std::pin::Pin;
     use std::task::{Context, Poll};
+
+    use tokio::sync::oneshot;
+
+    use super::super::calls::CallOptions;
 
     struct Panicking;
 

@@ -3,6 +3,7 @@
 mod address_cache;
 mod budget;
 mod buffers;
+mod calls;
 mod channel;
 mod compression;
 mod connect;
@@ -14,6 +15,7 @@ mod dns;
 mod frame_reader;
 mod http;
 mod http_head;
+mod http_sockets;
 mod identity;
 mod io_task;
 mod jwt_file;
@@ -34,14 +36,14 @@ mod zookeeper;
 
 pub use address_cache::{AddressCache, Published};
 pub use budget::{ReplyBudget, is_memory_scarce};
-pub use connect::{authenticate_and_call, open_rpc, open_socket};
+pub use calls::{CallOptions, Order};
+pub use connect::{authenticate_and_call, open_and_call, open_rpc, open_socket};
 pub use context::Context;
 pub use diagnosis::{is_alive, mismatch};
 pub use discovery::{Endpoint, discover};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use frame_reader::replies_in;
 pub use http::{http_client, http_failure};
-pub use io_task::CallOptions;
 pub use route::Route;
 pub use rpc_client::{Pending, Response, RpcClient};
 pub use sso_cache::SsoCache;

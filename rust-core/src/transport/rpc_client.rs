@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, oneshot};
 
 use super::budget::Reservation;
-use super::io_task::{CallOptions, IoTask, Outgoing, PendingReply, Received, Transport};
+use super::calls::{CallOptions, Outgoing, PendingReply, Received};
+use super::http_sockets::SessionCheck;
+use super::io_task::{IoTask, Transport};
 use super::route::Route;
 use crate::error::{Error, ErrorKind, Result};
-use crate::wire::{Call, decode_reply, encode_call};
+use crate::wire::{Call, Reply, decode_reply, encode_call, status_code};
 
 /// The socket closes when this is dropped.
 pub struct RpcClient {
@@ -110,6 +112,18 @@ impl RpcClient {
             io_task: self.io_task.clone(),
             call: PhantomData,
         }
+    }
+
+    /// Lets HTTP use a second socket, once `check` has succeeded on it.
+    pub fn allow_second_socket<C: Call<Reply: Reply>>(&self, check: &C) -> Result<()> {
+        self.io_task.allow_second_socket(SessionCheck {
+            call: encode_call(check, 0)?.into(),
+            is_passed: |reply| {
+                let reply = decode_reply::<C>(reply, 0);
+                reply.is_ok_and(|reply| reply.status().code == status_code::SUCCESS)
+            },
+        });
+        Ok(())
     }
 
     /// Drops the socket now. Whoever waits for a reply gets `reason`.

@@ -71,6 +71,7 @@ impl Writer {
     }
 }
 
+#[derive(Default)]
 pub struct Reader {
     units: Vec<u16>,
     at: usize,
@@ -78,9 +79,19 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(env: &Env<'_>, array: &JCharArray<'_>) -> Result<Self> {
-        let mut units = vec![0; array.len(env)?];
-        array.get_region(env, 0, &mut units)?;
-        Ok(Self { units, at: 0 })
+        let mut reader = Self::default();
+        reader.append(env, array)?;
+        Ok(reader)
+    }
+
+    pub fn append(&mut self, env: &Env<'_>, array: &JCharArray<'_>) -> Result<()> {
+        let start = self.len();
+        self.units.resize(start + array.len(env)?, 0);
+        Ok(array.get_region(env, 0, &mut self.units[start..])?)
+    }
+
+    pub fn len(&self) -> usize {
+        self.units.len()
     }
 
     /// For an array that is only a text, with no length before it.

@@ -101,12 +101,18 @@ fn execute_prepared_batch<'l>(
 ) -> Result<jlong> {
     let request = &mut Reader::new(env, &request)?;
     let (options, sql) = (read_options(request)?, request.text()?);
-    let mut packets = Vec::new();
+    // An allocator takes a block of this size from the system, and gives it back when it is freed.
+    const BLOCK_UNITS: usize = 17 << 20;
+    let mut packets = vec![Reader::default()];
     for at in 0..rows.len(env)? {
-        packets.push(env.with_local_frame(2, |env| {
+        if packets.last().is_some_and(|last| last.len() >= BLOCK_UNITS) {
+            packets.push(Reader::default());
+        }
+        let block = packets.last_mut().expect("there is one from the start");
+        env.with_local_frame(2, |env| {
             let packet = rows.get_element(env, at)?;
-            Reader::new(env, &packet)
-        })?);
+            block.append(env, &packet)
+        })?;
     }
     let rows_of = |mut packet: Reader| {
         std::iter::from_fn(move || {

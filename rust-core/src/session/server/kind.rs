@@ -88,6 +88,11 @@ impl Server {
         self != OldImpala
     }
 
+    /// Kyuubi lets a session's calls wait for each other, and each socket costs Impala a thread.
+    pub fn takes_calls_side_by_side(self) -> bool {
+        self == Hive
+    }
+
     /// Spark and Kyuubi describe a statement with no result as one column, `Result`.
     pub fn means_no_result(self, columns: &[Column]) -> bool {
         match columns {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The rows of a prepared batch, packed as they are added, since objects take ten times as much. */
 public final class ParameterRows {
-  /** In pieces, nothing is copied to grow, and the library frees each once it has read it. */
+  /** In pieces, nothing is copied to grow. */
   private static final int PACKET_UNITS = 1 << 16;
 
   private final List<char[]> full = new ArrayList<>();

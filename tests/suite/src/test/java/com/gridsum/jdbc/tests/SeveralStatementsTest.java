@@ -54,6 +54,21 @@ class SeveralStatementsTest {
   }
 
   @Test
+  void eachQueryGetsTheRowLimit() throws SQLException {
+    try (Proxy proxy = Proxy.to(HiveServer.shared().port());
+        Connection connection = connect(proxy.url() + ";allowMultiQueries=true")) {
+      Statement statement = connection.createStatement();
+      statement.execute("create temporary table few as select explode(array(1, 2, 3)) n");
+      statement.setMaxRows(2);
+      statement.execute("select n from few limit 3; select n from few limit 4");
+      assertEquals(List.of("1", "2"), Checks.column(statement.getResultSet()));
+      assertTrue(statement.getMoreResults());
+      assertEquals(List.of("1", "2"), Checks.column(statement.getResultSet()));
+      assertEquals(2, proxy.statements("select n from few limit 2"));
+    }
+  }
+
+  @Test
   void aSemicolonInAValueMakesNoSecondStatement() throws SQLException {
     try (Connection connection = connect(HiveServer.shared().url())) {
       connection.createStatement().execute("set my.list=a;b");

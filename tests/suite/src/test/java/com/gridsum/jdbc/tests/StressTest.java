@@ -62,10 +62,7 @@ class StressTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aThousandConnectionsNeedNoMoreThreadsThanTen() throws Exception {
-    run(
-        DriverJar.jvmFor(Crowd.class)
-            .flags(STEADY_THREADS),
-        1000);
+    run(DriverJar.jvmFor(Crowd.class).flags(STEADY_THREADS), 1000);
   }
 
   @Test
@@ -73,7 +70,8 @@ class StressTest {
   void nothingLeaksHereOrOnTheServerEvenWhenAbandoned() throws Exception {
     run(
         DriverJar.jvmFor(Leaks.class)
-            .flags(STEADY_THREADS).flags("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1"),
+            .flags(STEADY_THREADS)
+            .flags("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1"),
         400 * SCALE);
     eventually("every session is closed", () -> handler.openSessions() == 0);
     assertEquals(0, handler.openOperations());

@@ -39,7 +39,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -278,22 +277,48 @@ class HttpTest {
 
   @Test
   void hiveGzipsOnASlowLinkOnly() throws Exception {
+    assertTrue(isGzipped(16_000_000));
+    // A busy machine can make any link slow for a moment.
+    Background.eventually("plain replies on a fast link", () -> !isGzipped(Long.MAX_VALUE));
+  }
+
+  private static boolean isGzipped(long bitsPerSecond) throws Exception {
     String keys = ";transportMode=http;httpPath=cliservice;fetchSize=200";
     String sql =
         "select pos + 1, repeat('x', 1000) from (select posexplode(split(space(2999), ' '))) t";
-    for (long bits : new long[] {Long.MAX_VALUE, 16_000_000}) {
-      try (Proxy proxy = Proxy.to(Hives.bare().httpPort()).throttle(bits);
-          Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
-        // Of the plain replies' 3 MB, a quarter gets through.
-        proxy.cutAfter(Proxy.Direction.TO_CLIENT, 750_000);
-        Callable<Integer> read =
-            () -> Checks.readCounting(connection.createStatement().executeQuery(sql));
-        if (bits < Long.MAX_VALUE) {
-          assertEquals(3000, read.call());
-        } else {
-          assertThrows(SQLException.class, read::call);
-        }
+    try (Proxy proxy = Proxy.to(Hives.bare().httpPort()).throttle(bitsPerSecond);
+        Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
+      // Of the plain replies' 3 MB, a quarter gets through.
+      proxy.cutAfter(Proxy.Direction.TO_CLIENT, 750_000);
+      ResultSet rows = connection.createStatement().executeQuery(sql);
+      try {
+        assertEquals(3000, Checks.readCounting(rows));
+        return true;
+      } catch (SQLException cut) {
+        assertEquals("08", cut.getSQLState().substring(0, 2));
+        return false;
       }
+    }
+  }
+
+  @Test
+  void farFromHiveTwoSocketsGiveTheSameAnswers() throws Exception {
+    String keys = ";transportMode=http;httpPath=cliservice";
+    try (Proxy proxy = Proxy.to(Hives.bare().httpPort()).delay(Duration.ofMillis(12));
+        Connection connection = DriverManager.getConnection(urlOf(proxy.port()) + keys)) {
+      for (int round = 0; round < 8; round++) {
+        assertEquals("" + round, Checks.value(connection, "select " + round));
+        connection.createStatement().execute("set round=" + round);
+        assertEquals("" + round, Checks.value(connection, "select ${hiveconf:round}"));
+        assertEquals("round=" + round, Checks.value(connection, "set round"));
+      }
+      assertEquals(
+          "1", Checks.value(connection, "select count(*) from (select explode(array(1))) t"));
+      String failing = "select assert_true(n < 2) from (select explode(array(1, 2)) n) t";
+      Checks.assertSays(
+          "ASSERT_TRUE",
+          assertThrows(SQLException.class, () -> Checks.column(connection, failing)));
+      assertEquals(2, proxy.acceptedLinks());
     }
   }
 
