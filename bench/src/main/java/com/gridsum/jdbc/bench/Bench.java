@@ -54,6 +54,13 @@ public final class Bench {
     if (isWanted(ColdStart.NAME)) {
       report("Starting", List.of(ColdStart.run(servers.replay().url())));
     }
+    if (isWanted(Export.NAME)) {
+      report("Starting", List.of(Export.run(servers.replay().url(), scaled(Export.ROWS))));
+    }
+    if (isWanted(FirstQueries.NAME)) {
+      Target hive = servers.target(Workload.Server.HIVE);
+      report("Starting", List.of(FirstQueries.run(scaled(Workloads.HIVE_ROWS), hive)));
+    }
     for (Workloads.Group group : Workloads.GROUPS) {
       for (Workload workload : group.workloads()) {
         if (isWanted(workload.name)) {
@@ -99,7 +106,8 @@ public final class Bench {
   }
 
   private static void requireKnownNames() {
-    List<String> names = new ArrayList<>(List.of(ColdStart.NAME, Switchover.NAME));
+    List<String> names =
+        new ArrayList<>(List.of(ColdStart.NAME, Export.NAME, FirstQueries.NAME, Switchover.NAME));
     Workloads.all().forEach(workload -> names.add(workload.name));
     MemoryCase.ALL.forEach(streaming -> names.add(streaming.name()));
     Scaling.ALL.forEach(scaling -> names.add(scaling.name()));

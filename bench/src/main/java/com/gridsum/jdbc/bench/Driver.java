@@ -16,7 +16,11 @@ enum Driver {
 
   /** A JVM with this driver as its only library. */
   ChildJvm jvm(Class<?> main) {
-    ChildJvm jvm = ChildJvm.of(main).classPath(Path.of(System.getProperty(jarProperty)));
+    return jvm(ChildJvm.of(main));
+  }
+
+  ChildJvm jvm(ChildJvm bare) {
+    ChildJvm jvm = bare.classPath(Path.of(System.getProperty(jarProperty)));
     String flags = System.getProperty("bench.flags", "").strip();
     return flags.isEmpty() ? jvm : jvm.flags(flags.replace("{driver}", name()).split(" +", -1));
   }

@@ -1,7 +1,9 @@
 package com.gridsum.jdbc.bench;
 
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 
 /** Ways of reading a row, written as an application would write them. */
@@ -87,6 +89,20 @@ final class Readers {
   static void timestamps(ResultSet row, Sink sink) throws SQLException {
     for (int column = 1; column <= 4; column++) {
       sink.putObject(row.getTimestamp(column));
+    }
+  }
+
+  static void byType(ResultSet row, Sink sink) throws SQLException {
+    ResultSetMetaData about = row.getMetaData();
+    for (int column = 1; column <= about.getColumnCount(); column++) {
+      switch (about.getColumnType(column)) {
+        case Types.SMALLINT, Types.INTEGER, Types.BIGINT -> sink.putLong(row.getLong(column));
+        case Types.DOUBLE -> sink.putDouble(row.getDouble(column));
+        case Types.DECIMAL -> sink.putObject(row.getBigDecimal(column));
+        case Types.TIMESTAMP -> sink.putObject(row.getTimestamp(column));
+        default -> sink.putObject(row.getString(column));
+      }
+      sink.putBoolean(row.wasNull());
     }
   }
 

@@ -51,6 +51,8 @@ final class Workloads {
         new Workload("mixed-label", "Mixed rows, `getString` by label")
             .bulk(1_000_000, scan("mixed", stringsByLabel(MIXED_LABELS)))
             .goal(3),
+        new Workload("mixed-by-type", "Mixed rows, asking each cell's type first, as tools do")
+            .bulk(500_000, scan("mixed", Readers::byType)),
         new Workload("many-rows", "Mixed rows, typed getters").bulk(10_000_000, MIXED).runs(3),
         new Workload("one-column", "One `bigint`")
             .bulk(10_000_000, scan("single", Readers::single)),

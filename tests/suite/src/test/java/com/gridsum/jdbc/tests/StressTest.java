@@ -8,9 +8,11 @@ import com.gridsum.jdbc.fixtures.Answer;
 import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.HiveHandler;
 import com.gridsum.jdbc.fixtures.Jdks;
+import com.gridsum.jdbc.fixtures.ReplayServer;
 import com.gridsum.jdbc.fixtures.ScriptedServer;
 import com.gridsum.jdbc.fixtures.Table;
 import com.gridsum.jdbc.tests.stress.Crowd;
+import com.gridsum.jdbc.tests.stress.LargeBatch;
 import com.gridsum.jdbc.tests.stress.Leaks;
 import com.gridsum.jdbc.tests.stress.Races;
 import com.gridsum.jdbc.tests.stress.VirtualWaiters;
@@ -76,6 +78,18 @@ class StressTest {
     eventually("every session is closed", () -> handler.openSessions() == 0);
     assertEquals(0, handler.openOperations());
     assertTrue(server.acceptedConnections() >= 400 * SCALE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aLargeBatchGivesItsNativeMemoryBack() throws Exception {
+    try (ReplayServer replay = ReplayServer.start()) {
+      ChildJvm jvm =
+          DriverJar.jvmFor(LargeBatch.class)
+              .flags(STEADY_THREADS)
+              .flags("-Xms600m", "-Xmx600m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1");
+      System.out.println(jvm.limit(Duration.ofMinutes(5)).run(replay.url(), "1000000").output());
+    }
   }
 
   @Test
