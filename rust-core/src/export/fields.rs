@@ -48,6 +48,7 @@ impl<'a> Field<'a> {
         match self {
             Self::Null => {}
             Self::Plain(text) | Self::Hex(text) => out.extend_from_slice(text),
+            Self::Text(text) if is_plain_in_csv(text) => out.extend_from_slice(text),
             Self::Text(text) => {
                 let text = without_formulas(&String::from_utf8_lossy(text));
                 if text.is_empty() || text.contains(['"', ',']) || text.contains(CELL_ENDS) {
@@ -96,6 +97,14 @@ impl<'a> Field<'a> {
             }
         }
     }
+}
+
+/// True for most texts, which need neither quotes nor a guard.
+fn is_plain_in_csv(text: &[u8]) -> bool {
+    let is_special = |byte: u8| matches!(byte, b'"' | b',' | b';' | b'\t' | b'\r' | b'\n');
+    !text.is_empty()
+        && !text.iter().fold(false, |any, &byte| any | is_special(byte))
+        && str::from_utf8(text).is_ok_and(|text| !may_be_formula(text))
 }
 
 fn without_formulas(text: &str) -> String {

@@ -40,11 +40,13 @@ pub(super) const ROW_END: char = '␞';
 pub(super) const VALUE_END: char = '␟';
 pub(super) const NULL: char = '␀';
 
+type Kind = Cow<'static, str>;
+
 pub(super) struct Cell<'a> {
     pub text: Cow<'a, str>,
     /// Values of one kind keep their meaning when a server gives them a common type.
     /// `None` is NULL, which goes with any.
-    pub kind: Option<String>,
+    pub kind: Option<Kind>,
     /// The inside of a string literal that gives this very value when it is cast to its kind.
     pub plain: Option<&'a str>,
 }
@@ -72,10 +74,10 @@ impl<'a> Cell<'a> {
             && whole_digits(digits) + scale < MAX_DIGITS
         {
             let kind = format!("DECIMAL({MAX_DIGITS},{scale})");
-            let text = format!("CAST('{digits}' AS {kind})").into();
+            let text = ["CAST('", digits, "' AS ", &kind, ")"].concat().into();
             return Some(Self {
                 text,
-                kind: Some(kind),
+                kind: Some(kind.into()),
                 plain: Some(digits),
             });
         }
@@ -87,15 +89,15 @@ impl<'a> Cell<'a> {
         {
             return Some(Self {
                 text: format!("CAST('{text}' AS {name})").into(),
-                kind: Some(name.to_owned()),
+                kind: Some(name.into()),
                 plain: None,
             });
         }
         let kind = match kind {
             kind if kind.starts_with(FRACTION) && matches!(column, ColumnType::Decimal(_)) => {
-                FRACTION.to_owned()
+                FRACTION.into()
             }
-            kind if kind == "INT" => BIGINT.to_owned(),
+            kind if kind == "INT" => BIGINT.into(),
             kind => kind,
         };
         Some(Self {
@@ -143,8 +145,8 @@ fn is_packable(literal: &str) -> bool {
         own == literal
     };
     literal.starts_with('\'')
-        && !literal.contains([ROW_END, VALUE_END, NULL])
-        && !literal.contains("${")
+        && (literal.is_ascii() || !literal.contains([ROW_END, VALUE_END, NULL]))
+        && !(literal.contains('$') && literal.contains("${"))
         && (!literal.contains('\\') || is_as_we_write())
 }
 
@@ -175,12 +177,12 @@ fn whole_digits(digits: &str) -> usize {
 }
 
 /// The value's type where its form tells it, else its text: the same text has the same type.
-fn kind(tokens: &[Token<'_>], dialect: Dialect, depth: usize) -> String {
+fn kind(tokens: &[Token<'_>], dialect: Dialect, depth: usize) -> Kind {
     let upper = |tokens: &[Token<'_>]| {
-        tokens
-            .iter()
-            .map(|t| t.text.to_ascii_uppercase())
-            .collect::<String>()
+        let mut text = String::with_capacity(tokens.iter().map(|token| token.text.len()).sum());
+        text.extend(tokens.iter().map(|token| token.text));
+        text.make_ascii_uppercase();
+        text
     };
     let kinds = |items: &mut dyn Iterator<Item = &&[Token<'_>]>| {
         let kinds = items.map(|item| kind(item, dialect, depth + 1));
@@ -190,37 +192,37 @@ fn kind(tokens: &[Token<'_>], dialect: Dialect, depth: usize) -> String {
         tokens,
         split_call(tokens).filter(|_| depth < MAX_TYPE_DEPTH),
     ) {
-        ([only], _) if only.kind == TokenKind::String => Some("STRING".to_owned()),
-        ([only], _) if only.is_any(&["TRUE", "FALSE"]) => Some("BOOLEAN".to_owned()),
+        ([only], _) if only.kind == TokenKind::String => Some("STRING".into()),
+        ([only], _) if only.is_any(&["TRUE", "FALSE"]) => Some("BOOLEAN".into()),
         ([name, text], _)
             if name.is_any(&["DATE", "TIMESTAMP"]) && text.kind == TokenKind::String =>
         {
-            Some(upper(&tokens[..1]))
+            Some(upper(&tokens[..1]).into())
         }
         (_, Some((name, items))) if name.is_word("CAST") && items.len() == 1 => {
             let at = items[0].iter().rposition(|token| token.is_word("AS"));
-            at.map(|at| widest_of_its_scale(upper(&items[0][at + 1..])))
+            at.map(|at| widest_of_its_scale(upper(&items[0][at + 1..])).into())
         }
         (_, Some((name, items))) if name.is_word("decode") && items.len() == 2 => {
-            Some("STRING".to_owned())
+            Some("STRING".into())
         }
         (_, Some((name, items))) if name.is_any(STRING_FUNCTIONS) => {
             let is_simple = |item: &&[Token<'_>]| {
                 matches!(item, [only] if only.is_word("NULL"))
                     || matches!(&*kind(item, dialect, depth + 1), "STRING" | "INT")
             };
-            items.iter().all(is_simple).then(|| "STRING".to_owned())
+            items.iter().all(is_simple).then(|| "STRING".into())
         }
-        (_, Some((name, _))) if name.is_word("unhex") => Some("unhex".to_owned()),
+        (_, Some((name, _))) if name.is_word("unhex") => Some("unhex".into()),
         (_, Some((name, items))) if name.is_word("array") => {
-            Some(format!("array<{}>", kinds(&mut items.iter())))
+            Some(format!("array<{}>", kinds(&mut items.iter())).into())
         }
         (_, Some((name, items))) if name.is_word("map") => {
             let (keys, values) = (
                 kinds(&mut items.iter().step_by(2)),
                 kinds(&mut items.iter().skip(1).step_by(2)),
             );
-            Some(format!("map<{keys},{values}>"))
+            Some(format!("map<{keys},{values}>").into())
         }
         _ => number_kind(&upper(tokens), dialect),
     };
@@ -238,18 +240,18 @@ fn widest_of_its_scale(kind: String) -> String {
     }
 }
 
-fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
+fn number_kind(text: &str, dialect: Dialect) -> Option<Kind> {
     let digits = text.strip_prefix('-').unwrap_or(text);
     if !digits.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     let is_double = |text: &str| text.parse::<f64>().is_ok();
     Some(match digits.split_once('.') {
-        _ if digits.parse::<i32>().is_ok() => "INT".to_owned(),
-        _ if digits.parse::<i64>().is_ok() => BIGINT.to_owned(),
-        _ if digits.strip_suffix('D').is_some_and(is_double) => "DOUBLE".to_owned(),
+        _ if digits.parse::<i32>().is_ok() => "INT".into(),
+        _ if digits.parse::<i64>().is_ok() => BIGINT.into(),
+        _ if digits.strip_suffix('D').is_some_and(is_double) => "DOUBLE".into(),
         _ if dialect == Dialect::Hive && digits.contains('E') && is_double(digits) => {
-            "DOUBLE".to_owned()
+            "DOUBLE".into()
         }
         // Impala stores no number as text, so a common scale is harmless while it fits a DECIMAL.
         // Only that of short ones still converts to a double exactly.
@@ -260,8 +262,8 @@ fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
         {
             let is_short = whole.len() <= 9 && fraction.len() <= 6;
             match is_short {
-                true => SHORT_FRACTION.to_owned(),
-                false => format!("{FRACTION} of scale {}", fraction.len()),
+                true => SHORT_FRACTION.into(),
+                false => format!("{FRACTION} of scale {}", fraction.len()).into(),
             }
         }
         // Hive drops a literal's final zeros and the others keep them, so both scales must agree.
@@ -277,6 +279,7 @@ fn number_kind(text: &str, dialect: Dialect) -> Option<String> {
                 fraction.len(),
                 fraction.trim_end_matches('0').len()
             )
+            .into()
         }
         _ => return None,
     })

@@ -53,7 +53,7 @@ impl<'a> Insert<'a> {
 
     fn as_select(&self) -> String {
         let values = match &self.rows[..] {
-            [only] => joined(only, |cell| cell.text.to_string()),
+            [only] => joined(only),
             rows => {
                 // The rows' types must be the very same, so each NULL takes its column's.
                 let mut kinds = vec![None; rows[0].len()];
@@ -92,17 +92,14 @@ fn type_name(kind: &str) -> Option<&str> {
     }
 }
 
-fn joined(row: &[Cell<'_>], write: fn(&Cell<'_>) -> String) -> String {
-    row.iter().map(write).collect::<Vec<_>>().join(", ")
+fn joined(row: &[Cell<'_>]) -> String {
+    Vec::from_iter(row.iter().map(|cell| &*cell.text)).join(", ")
 }
 
-/// One statement that inserts `rows`.
-pub(super) fn write_insert(head: &str, rows: &[&[Cell<'_>]]) -> String {
-    let rows: Vec<_> = rows
-        .iter()
-        .map(|row| joined(row, |cell| cell.text.to_string()))
-        .collect();
-    format!("{head}VALUES ({})", rows.join("), ("))
+/// Adds a row to the list that follows `VALUES`.
+pub(super) fn append_values(row: &[Cell<'_>], rows: &mut String) {
+    let start = if rows.is_empty() { "(" } else { ", (" };
+    rows.extend([start, &joined(row), ")"]);
 }
 
 /// Keeps bound values whole where Hive would garble them.

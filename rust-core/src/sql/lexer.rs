@@ -58,7 +58,8 @@ impl Token<'_> {
     }
 
     pub fn is_symbol(&self, symbol: char) -> bool {
-        self.kind == TokenKind::Symbol && self.text.starts_with(symbol)
+        debug_assert!(symbol.is_ascii());
+        self.kind == TokenKind::Symbol && self.text.as_bytes() == [symbol as u8]
     }
 
     pub fn is_word(&self, word: &str) -> bool {
@@ -90,7 +91,10 @@ pub fn tokens(sql: &str, dialect: Dialect) -> impl Iterator<Item = Token<'_>> + 
 }
 
 pub(super) fn code_tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
-    tokens(sql, dialect).filter(Token::is_code).collect()
+    // A short text is lexed often, and its list then never has to grow.
+    let mut code = Vec::with_capacity((sql.len() / 3).min(256));
+    code.extend(tokens(sql, dialect).filter(Token::is_code));
+    code
 }
 
 /// Each token with the number of parentheses that are open after it.
@@ -135,7 +139,6 @@ fn next(rest: &str, first: char, dialect: Dialect) -> (TokenKind, usize) {
         Some(length) => (kind, length),
         None => (TokenKind::Unclosed, rest.len()),
     };
-    let run = |inside: fn(char) -> bool| rest.len() - rest.trim_start_matches(inside).len();
     match bytes {
         [b'-', b'-', ..] => (TokenKind::Comment, line_comment(bytes, dialect)),
         [b'/', b'*', ..] => closed(TokenKind::Comment, block_comment(bytes, dialect)),
@@ -170,22 +173,34 @@ fn next(rest: &str, first: char, dialect: Dialect) -> (TokenKind, usize) {
             .map_or((TokenKind::Symbol, 1), |length| {
                 (TokenKind::BackslashEscape, length)
             }),
-        _ if is_space(first) => (TokenKind::Space, run(is_space)),
+        _ if is_space(first) => (TokenKind::Space, run(rest, is_space)),
         // Inside a name, `$` starts no string.
         _ if is_in_word(first) && dialect.is_standard() => {
-            (TokenKind::Word, run(|c| is_in_word(c) || c == '$'))
+            (TokenKind::Word, run(rest, |c| is_in_word(c) || c == '$'))
         }
-        _ if is_in_word(first) => (TokenKind::Word, run(is_in_word)),
+        _ if is_in_word(first) => (TokenKind::Word, run(rest, is_in_word)),
         _ => (TokenKind::Symbol, first.len_utf8()),
     }
 }
 
+/// The length of the characters at the start that are `inside`.
+fn run(text: &str, inside: impl Fn(char) -> bool) -> usize {
+    let is_inside = |&byte: &u8| byte.is_ascii() && inside(byte.into());
+    let ascii = text.bytes().take_while(is_inside).count();
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => text.len() - text[ascii..].trim_start_matches(inside).len(),
+        _ => ascii,
+    }
+}
+
+#[inline]
 fn is_space(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
+#[inline]
 fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && c.is_alphanumeric())
 }
 
 fn quoted(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {

@@ -4,8 +4,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cell::Cell;
-use super::insert::{Insert, write_insert};
-use super::packed::write_packed;
+use super::insert::{Insert, append_values};
+use super::packed::{append_packed, write_packed};
 use super::target::{Destination, Partitioning, Target};
 use super::{Dialect, Syntax};
 
@@ -26,17 +26,35 @@ pub struct Group {
     pub entries: Vec<(usize, Option<u64>)>,
 }
 
+/// A statement that more rows may join. It keeps them as text, since cells take several times as much.
 #[derive(Default)]
 struct Open<'a> {
     head: &'a str,
-    kinds: Vec<Option<&'a str>>,
-    rows: Vec<&'a [Cell<'a>]>,
-    /// The values of the partition columns that stand in the rows.
-    partitions: HashSet<Vec<&'a str>>,
+    kinds: Vec<Option<String>>,
+    size: Size,
+    /// Incomplete once the rows no longer fit that form.
+    values: String,
+    packed: String,
+    partitions: HashSet<String>,
     entries: Vec<(usize, Option<u64>)>,
-    length: usize,
+}
+
+/// One entry's rows.
+struct Entry<'a, 'r> {
+    insert: &'r Insert<'a>,
+    /// Empty if the rows differ among themselves, and so cannot be joined by others.
+    kinds: Vec<Option<&'r str>>,
+    size: Size,
+    /// For each partition that it writes to, the values that choose it.
+    partitions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    rows: usize,
+    values_bytes: usize,
     /// `None` if the rows cannot be packed.
-    packed_length: Option<usize>,
+    packed_bytes: Option<usize>,
 }
 
 /// `run` is one statement, or several with the same [`Target`]; `first` is its place in the batch.
@@ -47,19 +65,17 @@ pub fn merge_inserts(
     destination: &Destination,
     syntax: Syntax,
 ) -> Vec<Group> {
-    let parse = |sql: &_| Insert::parse(*sql, &destination.types, syntax.dialect);
-    let inserts = Vec::from_iter(run.iter().map(parse));
     let group = |open: Open<'_>| Group {
-        text: match open.packed_length {
+        text: match open.size {
             _ if open.entries.len() == 1 => run[open.entries[0].0 - first].to_owned(),
-            Some(_) if open.rows.len() >= MIN_PACKED_ROWS || !open.fits_values(0, 0) => {
-                write_packed(open.head, &open.rows)
+            size if size.fits_packed() && (size.rows >= MIN_PACKED_ROWS || !size.fits_values()) => {
+                write_packed(open.head, &open.packed, &open.kinds)
             }
-            _ => write_insert(open.head, &open.rows),
+            _ => format!("{}VALUES {}", open.head, open.values),
         },
         entries: open.entries,
     };
-    let all = gather(&inserts, first, &destination.partitioning, syntax);
+    let all = gather(run, first, destination, syntax);
     all.into_iter().map(group).collect()
 }
 
@@ -76,19 +92,19 @@ pub fn needs_description<'a>(
 }
 
 fn gather<'a>(
-    run: &'a [Option<Insert<'a>>],
+    run: &[&'a str],
     first: usize,
-    partitioning: &Partitioning,
+    destination: &Destination,
     syntax: Syntax,
 ) -> Vec<Open<'a>> {
-    let dialect = syntax.dialect;
+    let (dialect, partitioning) = (syntax.dialect, &destination.partitioning);
     let packs = dialect == Dialect::Hive && !syntax.values_are_text;
     let mut all: Vec<Open<'a>> = Vec::new();
     let mut named = HashMap::new();
     // The last statement that writes to each partition, and the first that any row may still join.
     let (mut last_writer, mut earliest) = (HashMap::new(), 0);
-    for (at, insert) in (first..).zip(run) {
-        let Some(insert) = insert else {
+    for (at, sql) in (first..).zip(run) {
+        let Some(insert) = Insert::parse(sql, &destination.types, dialect) else {
             let entries = vec![(at, None)];
             all.push(Open {
                 entries,
@@ -97,36 +113,30 @@ fn gather<'a>(
             earliest = all.len();
             continue;
         };
-        let entry = Open::of(at, insert, partitioning, packs);
-        let in_head = || Target::of(insert.head, dialect).map(|target| target.partition_values);
-        let in_head = named.entry(insert.head).or_insert_with(in_head).clone();
-        let written = entry
+        let in_head = named.entry(insert.head).or_insert_with(|| {
+            let target = Target::of(insert.head, dialect);
+            target.map_or(String::new(), |target| target.partition_values.join("\0"))
+        });
+        let entry = Entry::of(&insert, in_head, partitioning, packs);
+        let after = entry
             .partitions
-            .iter()
-            .map(|in_row| (in_head.clone(), in_row.clone()));
-        let written: Vec<_> = written.collect();
-        let after = written
             .iter()
             .filter_map(|key| last_writer.get(key).copied());
         let from = after.fold(earliest.max(all.len().saturating_sub(MAX_OPEN)), usize::max);
         let taker = (from..all.len()).find(|&open| all[open].takes(&entry, partitioning));
-        let writer = taker.unwrap_or(all.len());
-        match taker {
-            Some(open) => all[open].add(entry),
-            None => all.push(entry),
-        }
-        last_writer.extend(written.into_iter().map(|key| (key, writer)));
+        let writer = taker.unwrap_or_else(|| {
+            all.push(Open::for_entry(&entry));
+            all.len() - 1
+        });
+        all[writer].add(at, &entry);
+        last_writer.extend(entry.partitions.into_iter().map(|key| (key, writer)));
     }
     all
 }
 
-/// `None` when the rows differ among themselves, and so cannot be joined by others.
-fn common_kinds<'a>(rows: &[&'a [Cell<'a>]]) -> Option<Vec<Option<&'a str>>> {
-    let kinds_of = |row: &'a [Cell<'a>]| {
-        row.iter()
-            .map(|cell| cell.kind.as_deref())
-            .collect::<Vec<_>>()
-    };
+fn common_kinds<'r>(rows: &'r [Vec<Cell<'_>>]) -> Option<Vec<Option<&'r str>>> {
+    let kinds_of =
+        |row: &'r Vec<Cell<'_>>| Vec::from_iter(row.iter().map(|cell| cell.kind.as_deref()));
     let mut common = kinds_of(rows.first()?);
     for row in &rows[1..] {
         let kinds = kinds_of(row);
@@ -135,74 +145,105 @@ fn common_kinds<'a>(rows: &[&'a [Cell<'a>]]) -> Option<Vec<Option<&'a str>>> {
     Some(common)
 }
 
-fn agree(a: &[Option<&str>], b: &[Option<&str>]) -> bool {
-    let same = |(a, b): (&Option<&str>, &Option<&str>)| a.is_none() || b.is_none() || a == b;
-    !a.is_empty() && a.len() == b.len() && a.iter().zip(b).all(same)
+fn agree(a: &[Option<impl AsRef<str>>], b: &[Option<&str>]) -> bool {
+    let mut pairs = a.iter().zip(b).filter_map(|(a, b)| a.as_ref().zip(*b));
+    !a.is_empty() && a.len() == b.len() && pairs.all(|(a, b)| a.as_ref() == b)
 }
 
-fn fill<'a>(known: &mut [Option<&'a str>], more: &[Option<&'a str>]) {
-    known
+fn fill<'a, T: From<&'a str>>(known: &mut [Option<T>], more: &[Option<&'a str>]) {
+    let unknown = known
         .iter_mut()
         .zip(more)
-        .for_each(|(known, more)| *known = known.or(*more));
+        .filter(|(known, _)| known.is_none());
+    unknown.for_each(|(known, more)| *known = more.map(T::from));
 }
 
-impl<'a> Open<'a> {
-    fn of(at: usize, insert: &'a Insert<'a>, partitioning: &Partitioning, packs: bool) -> Self {
-        let rows = Vec::from_iter(insert.rows.iter().map(Vec::as_slice));
-        let partition = |row: &&'a [Cell<'a>]| match &partitioning.from_end {
-            Some(places) => {
-                let cells = places.iter().filter_map(|&at| row.iter().nth_back(at));
-                cells.map(|cell| &*cell.text).collect()
-            }
-            None => Vec::new(),
+impl<'a, 'r> Entry<'a, 'r> {
+    fn of(insert: &'r Insert<'a>, in_head: &str, partitioning: &Partitioning, packs: bool) -> Self {
+        let partition = |row: &Vec<Cell<'_>>| {
+            let places = partitioning.from_end.iter().flatten();
+            let cells = places.filter_map(|&at| row.iter().nth_back(at));
+            cells.fold(in_head.to_owned(), |key, cell| key + "\0" + &cell.text)
         };
-        let cells = || rows.iter().flat_map(|row| *row);
+        let mut partitions = Vec::from_iter(insert.rows.iter().map(partition));
+        partitions.sort_unstable();
+        partitions.dedup();
+        let cells = || insert.rows.iter().flatten();
         // A sign that ends a value, or stands for NULL, has three bytes.
         let packed = || cells().map(|cell| cell.plain.map_or(3, str::len) + 3).sum();
         Self {
-            head: insert.head,
-            kinds: common_kinds(&rows).unwrap_or_default(),
-            length: cells().map(|cell| cell.text.len() + 4).sum(),
-            packed_length: (packs && cells().all(Cell::is_packable)).then(packed),
-            partitions: rows.iter().map(partition).collect(),
-            entries: vec![(at, Some(rows.len() as u64))],
-            rows,
+            insert,
+            kinds: common_kinds(&insert.rows).unwrap_or_default(),
+            size: Size {
+                rows: insert.rows.len(),
+                values_bytes: cells().map(|cell| cell.text.len() + 4).sum(),
+                packed_bytes: (packs && cells().all(Cell::is_packable)).then(packed),
+            },
+            partitions,
+        }
+    }
+}
+
+impl Size {
+    fn plus(self, more: Self) -> Self {
+        Self {
+            rows: self.rows + more.rows,
+            values_bytes: self.values_bytes + more.values_bytes,
+            packed_bytes: self.packed_bytes.zip(more.packed_bytes).map(|(a, b)| a + b),
         }
     }
 
-    fn takes(&self, other: &Self, partitioning: &Partitioning) -> bool {
-        let rows = self.rows.len() + other.rows.len();
+    fn fits_values(self) -> bool {
+        self.values_bytes <= MAX_MERGED_BYTES && self.rows <= MAX_ROWS
+    }
+
+    fn fits_packed(self) -> bool {
+        self.packed_bytes
+            .is_some_and(|bytes| bytes <= MAX_PACKED_BYTES)
+    }
+}
+
+impl<'a> Open<'a> {
+    fn for_entry(entry: &Entry<'a, '_>) -> Self {
+        Self {
+            head: entry.insert.head,
+            kinds: vec![None; entry.kinds.len()],
+            size: Size {
+                packed_bytes: Some(0),
+                ..Size::default()
+            },
+            ..Self::default()
+        }
+    }
+
+    fn takes(&self, entry: &Entry<'_, '_>, partitioning: &Partitioning) -> bool {
+        let size = self.size.plus(entry.size);
         let partitions = || match partitioning.from_end {
             Some(_) => {
-                self.partitions.len() + other.partitions.difference(&self.partitions).count()
+                let is_new = |key: &&String| !self.partitions.contains(*key);
+                self.partitions.len() + entry.partitions.iter().filter(is_new).count()
             }
-            None => rows,
+            None => size.rows,
         };
-        let fits_packed = self
-            .packed_with(other)
-            .is_some_and(|length| length <= MAX_PACKED_BYTES);
-        (fits_packed || self.fits_values(other.length, other.rows.len()))
-            && self.head == other.head
-            && agree(&self.kinds, &other.kinds)
+        (size.fits_packed() || size.fits_values())
+            && self.head == entry.insert.head
+            && agree(&self.kinds, &entry.kinds)
             && partitions() <= partitioning.limit
     }
 
-    fn fits_values(&self, more_bytes: usize, more_rows: usize) -> bool {
-        self.length + more_bytes <= MAX_MERGED_BYTES && self.rows.len() + more_rows <= MAX_ROWS
-    }
-
-    fn packed_with(&self, other: &Self) -> Option<usize> {
-        Some(self.packed_length? + other.packed_length?)
-    }
-
-    fn add(&mut self, other: Self) {
-        self.packed_length = self.packed_with(&other);
-        fill(&mut self.kinds, &other.kinds);
-        self.rows.extend(other.rows);
-        self.partitions.extend(other.partitions);
-        self.entries.extend(other.entries);
-        self.length += other.length;
+    fn add(&mut self, at: usize, entry: &Entry<'_, '_>) {
+        self.size = self.size.plus(entry.size);
+        fill(&mut self.kinds, &entry.kinds);
+        for row in &entry.insert.rows {
+            if self.size.fits_values() {
+                append_values(row, &mut self.values);
+            }
+            if self.size.fits_packed() {
+                append_packed(row, &mut self.packed);
+            }
+        }
+        self.partitions.extend(entry.partitions.iter().cloned());
+        self.entries.push((at, Some(entry.size.rows as u64)));
     }
 }
 

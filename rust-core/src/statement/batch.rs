@@ -14,9 +14,8 @@ use crate::session::ExecuteResult;
 use crate::settings::Key;
 use crate::sql::{Destination, Effect, Group, Syntax, Target, for_bound_values, merge_inserts};
 
-/// Inserts are merged this much at a time, since they take several times their size when taken apart.
-/// It is about what fills one packed statement.
-const MAX_RUN_BYTES: usize = 24 << 20;
+/// Inserts are merged this much at a time, which bounds the statements that wait to be sent.
+const MAX_RUN_BYTES: usize = 48 << 20;
 
 /// Stops at the first failure.
 pub async fn run_batch(context: &ExecutionContext, batch: Batch) -> Result<()> {
