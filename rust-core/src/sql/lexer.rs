@@ -59,7 +59,7 @@ impl Token<'_> {
 
     pub fn is_symbol(&self, symbol: char) -> bool {
         debug_assert!(symbol.is_ascii());
-        self.kind == TokenKind::Symbol && self.text.as_bytes() == [symbol as u8]
+        self.kind == TokenKind::Symbol && self.text.as_bytes()[0] == symbol as u8
     }
 
     pub fn is_word(&self, word: &str) -> bool {

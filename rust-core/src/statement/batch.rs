@@ -15,7 +15,7 @@ use crate::settings::Key;
 use crate::sql::{Destination, Effect, Group, Syntax, Target, for_bound_values, merge_inserts};
 
 /// Inserts are merged this much at a time, which bounds the statements that wait to be sent.
-const MAX_RUN_BYTES: usize = 48 << 20;
+const MAX_RUN_BYTES: usize = 32 << 20;
 
 /// Stops at the first failure.
 pub async fn run_batch(context: &ExecutionContext, batch: Batch) -> Result<()> {

@@ -9,7 +9,8 @@ import java.sql.Timestamp;
 
 /** With the whole heap resident from the start, all that the process keeps is outside it. */
 public final class LargeBatch {
-  private static final long MAX_KEPT_KB = 64 << 10;
+  /** Of some 400 MB. The allocator may keep up to 64 for each thread that took part. */
+  private static final long MAX_KEPT_KB = 200 << 10;
 
   private LargeBatch() {}
 
