@@ -70,6 +70,19 @@ pub mod slices {
     pub use crate::statement::Next;
 }
 
+/// Rows as Arrow.
+pub mod arrow {
+    #[cfg(feature = "record-batch")]
+    pub use arrow_array::RecordBatch;
+    pub use arrow_data::ArrayData;
+    pub use arrow_schema::{Schema, SchemaRef, TimeUnit};
+    pub use gs_decode::arrow::{Arrays, schema};
+
+    pub use crate::statement::ArrayStream;
+    #[cfg(feature = "record-batch")]
+    pub use crate::statement::Batches;
+}
+
 /// Text that needs no connection: a cell's to parse, and SQL and rows to write.
 pub mod text {
     pub use gs_decode::{complex, temporal};

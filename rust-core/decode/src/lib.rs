@@ -9,7 +9,11 @@ pub mod wire;
 
 pub mod temporal;
 
+mod zone;
+
 pub mod batch;
+
+pub mod arrow;
 
 pub mod complex;
 

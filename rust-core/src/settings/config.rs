@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arrow_schema::TimeUnit;
+
 use super::address::Address;
 use super::file::{self, ConfFile};
 use super::table::{self, Key};
@@ -188,6 +190,14 @@ impl Config {
 
     pub(crate) fn backup_timeout(&self) -> Duration {
         Duration::from_secs(self.number(Key::BackupTimeout).unwrap_or_default())
+    }
+
+    /// The unit of times in Arrow results.
+    pub fn arrow_time_unit(&self) -> TimeUnit {
+        match self.is(Key::ArrowUnit, "nanoseconds") {
+            true => TimeUnit::Nanosecond,
+            false => TimeUnit::Microsecond,
+        }
     }
 
     pub(crate) fn reply_limit(&self) -> usize {

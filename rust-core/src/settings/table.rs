@@ -197,6 +197,8 @@ table! {
             "Rows asked for in each fetch; up to 128 fetches are in flight. When 0 or absent, the driver adapts it to the rows' width.";
         ReplyLimit ["thrift.client.max.message.size"], Number("bytes"), Honoured,
             "The most that one reply, all unread replies of one result, or one metadata listing may hold; 1 GiB when 0 or absent.";
+        ArrowUnit ["arrowTimestampUnit"] = "microseconds", Choice(&["microseconds", "nanoseconds"]), Honoured,
+            "The unit of timestamps and day-time intervals in [Arrow results](arrow.md). Microseconds hold every year, nanoseconds those from 1678 to 2261. A value that the unit cannot hold exactly is an error.";
         InitFile ["initFile"], Text, Honoured,
             "A file of SQL statements, at most 1 MiB, to run after connecting; UTF-8, or UTF-16 with a byte order mark. Lines that start with `#` are skipped. Nothing is sent unless all of it is SQL.";
         AllowMultiQueries ["allowMultiQueries"] = "false", Flag, Honoured,

@@ -1,10 +1,11 @@
 //! What one execution's task shares with its caller.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use arrow_schema::TimeUnit;
 use parking_lot::Mutex;
 
 use super::cancel::CancelState;
@@ -36,6 +37,9 @@ pub struct Options {
     pub wants_rows: bool,
     /// Whether its statistics go to the log when it ends. Their query id costs Hive a call.
     pub logs_statistics: bool,
+    /// Whether the rows will be read as Arrow, and in no other way. Any result can be, but
+    /// without this its first rows are encoded twice.
+    pub arrow: bool,
 }
 
 /// What became of one entry of a batch.
@@ -68,6 +72,8 @@ pub struct ExecutionContext {
     pub(super) created: Instant,
     /// 0 leaves it to the driver. The reader may change it at any time.
     fetch_size: AtomicU64,
+    /// Set once the rows are wanted as Arrow.
+    pub(super) arrow_unit: OnceLock<TimeUnit>,
     /// Lines of the server's log that the caller has not taken.
     pub(super) log: Mutex<Vec<String>>,
     pub(super) counts: Mutex<Vec<BatchCount>>,
@@ -86,6 +92,9 @@ impl ExecutionContext {
             0 => shared.sessions.config().number(Key::FetchSize).unwrap_or(0),
             rows => rows,
         });
+        if options.arrow {
+            context.switch_to_arrow();
+        }
         context
     }
 
@@ -100,6 +109,7 @@ impl ExecutionContext {
             statistics: Arc::default(),
             created: Instant::now(),
             fetch_size: AtomicU64::new(0),
+            arrow_unit: OnceLock::new(),
             log: Mutex::default(),
             counts: Mutex::default(),
             later: Mutex::default(),
@@ -117,6 +127,12 @@ impl ExecutionContext {
 
     pub(super) fn set_fetch_size(&self, rows: u64) {
         self.fetch_size.store(rows, Ordering::Relaxed);
+    }
+
+    /// The rows that are not yet queued will be Arrow's, with times in the unit returned.
+    pub(super) fn switch_to_arrow(&self) -> TimeUnit {
+        let unit = || self.sessions().config().arrow_time_unit();
+        *self.arrow_unit.get_or_init(unit)
     }
 
     /// `narrow` says that the rows are known to be short.

@@ -4,8 +4,10 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Instant;
 
+use gs_decode::arrow;
+
 use super::context::ExecutionContext;
-use super::queue::{Outcome, ResultQueue};
+use super::queue::{Chunk, Outcome, ResultQueue};
 use crate::batch::Layout;
 use crate::error::Result;
 use crate::failover::given_up;
@@ -134,19 +136,26 @@ pub async fn lay_out(
     let mut done = 0;
     while done < count {
         let asked = Instant::now();
-        let mut slice = queue.vacancy().await;
+        queue.until_there_is_room().await;
         let waited = asked.elapsed();
-        layout.fill(set, done..count, &mut slice);
-        done += slice.rows;
+        let chunk = match context.arrow_unit.get() {
+            Some(&unit) => Chunk::Arrow(arrow::encode_some(layout, set, done..count, unit)?),
+            None => {
+                let mut slice = queue.spare_slice();
+                layout.fill(set, done..count, &mut slice);
+                Chunk::Slice(slice)
+            }
+        };
+        done += chunk.rows();
         {
             let mut statistics = context.statistics.lock();
-            statistics.rows += slice.rows as u64;
+            statistics.rows += chunk.rows() as u64;
             statistics.waiting_for_application += waited;
             statistics
                 .to_first_row
                 .get_or_insert_with(|| context.created.elapsed());
         }
-        queue.push(slice);
+        queue.push(chunk);
         // A reply of any size may come, and other connections share this thread.
         tokio::task::coop::consume_budget().await;
     }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use arrow_schema::TimeUnit;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
 use super::context::{BatchCount, ExecutionContext, Options};
 use super::deliver::{deliver, deliver_explaining, deliver_whole};
-use super::queue::{Next, Outcome, ResultQueue};
+use super::queue::{Chunk, Next, Outcome, ResultQueue};
 use super::shared::Shared;
 use super::statistics::Statistics;
 use crate::batch::{Layout, Slice};
@@ -88,6 +89,17 @@ impl Statement {
         }
     }
 
+    /// As [`Self::wait`], for a caller that needs a result set.
+    pub(super) fn wait_for_rows(&self) -> Result<Arc<Layout>> {
+        match self.wait()? {
+            Outcome::Rows(layout) => Ok(layout),
+            Outcome::Count(_) => Err(Error::new(
+                ErrorKind::Misuse,
+                "The statement has run, and gave no result set",
+            )),
+        }
+    }
+
     /// Comes with the first rows or the end; `None` if that takes longer than `max_wait`.
     pub fn outcome(&self, max_wait: Duration) -> Result<Option<Outcome>> {
         let outcome = self.wait_for(max_wait, ResultQueue::outcome)?;
@@ -105,6 +117,21 @@ impl Statement {
 
     /// Hands the slice that [`Self::next_slice`] announced to `read`; `None` if it was stopped meanwhile.
     pub fn take_slice<T>(&self, read: impl FnOnce(&Slice) -> T) -> Option<T> {
+        self.take_chunk(|chunk| match chunk {
+            Chunk::Slice(slice) => Some(read(slice)),
+            Chunk::Arrow(_) => None,
+        })?
+    }
+
+    pub(super) fn switch_to_arrow(&self) -> TimeUnit {
+        self.context.switch_to_arrow()
+    }
+
+    pub(super) fn has_next_chunk(&self, max_wait: Duration) -> Result<Option<bool>> {
+        self.wait_for(max_wait, ResultQueue::has_next)
+    }
+
+    pub(super) fn take_chunk<T>(&self, read: impl FnOnce(&mut Chunk) -> T) -> Option<T> {
         let mut reading = self.reading.lock();
         reading.had_rows = true;
         let queue = reading.queue.clone();

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gs_decode::arrow::Arrays;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::Notify;
 
 use crate::batch::{Layout, Slice};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::transport::is_memory_scarce;
 
 const QUEUED_BYTES: usize = 2 << 20;
@@ -31,6 +32,28 @@ pub enum Next {
     End,
 }
 
+/// A run of rows, from either encoder.
+pub enum Chunk {
+    Slice(Slice),
+    Arrow(Arrays),
+}
+
+impl Chunk {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Slice(slice) => slice.rows,
+            Self::Arrow(arrays) => arrays.rows,
+        }
+    }
+
+    fn size(&self) -> usize {
+        match self {
+            Self::Slice(slice) => slice.size(),
+            Self::Arrow(arrays) => arrays.size(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct ResultQueue {
     state: Mutex<State>,
@@ -39,10 +62,12 @@ pub struct ResultQueue {
     heartbeat: Notify,
 }
 
+type Locked<'a> = MutexGuard<'a, State>;
+
 #[derive(Default)]
 struct State {
     outcome: Option<Outcome>,
-    slices: VecDeque<Slice>,
+    chunks: VecDeque<Chunk>,
     queued_bytes: usize,
     /// Slices that were read, kept for their memory.
     spare: Vec<Slice>,
@@ -59,22 +84,24 @@ impl ResultQueue {
         self.state.lock().outcome = Some(outcome);
     }
 
-    /// Waits for room, then gives a slice to fill.
-    pub async fn vacancy(&self) -> Slice {
+    pub async fn until_there_is_room(&self) {
         if is_memory_scarce() {
             self.until(State::has_earned_room).await;
         }
         if self.state.lock().queued_bytes >= QUEUED_BYTES {
             self.until(State::is_low).await;
         }
+    }
+
+    pub fn spare_slice(&self) -> Slice {
         self.state.lock().spare.pop().unwrap_or_default()
     }
 
-    pub fn push(&self, slice: Slice) {
+    pub fn push(&self, chunk: Chunk) {
         let mut state = self.state.lock();
         if state.end.is_none() {
-            state.queued_bytes += slice.size();
-            state.slices.push_back(slice);
+            state.queued_bytes += chunk.size();
+            state.chunks.push_back(chunk);
             drop(state);
             self.for_reader.notify_all();
         }
@@ -134,42 +161,63 @@ impl ResultQueue {
 
     pub fn outcome(&self, max_wait: Duration) -> Result<Option<Outcome>> {
         let mut state = self.state.lock();
-        let next = self.wait(&mut state, max_wait)?;
-        Ok(next.and(state.outcome.clone()))
+        let has_rows = self.wait(&mut state, max_wait)?;
+        Ok(has_rows.and(state.outcome.clone()))
+    }
+
+    /// Whether a chunk waits or the rows have ended; `None` if neither within `max_wait`.
+    pub fn has_next(&self, max_wait: Duration) -> Result<Option<bool>> {
+        self.ask_for_more(&mut self.state.lock(), max_wait)
     }
 
     pub fn next(&self, max_wait: Duration) -> Result<Option<Next>> {
         let mut state = self.state.lock();
-        if state.read_bytes > 0 && !state.wants_more {
-            state.wants_more = true;
-            self.for_task.notify_one();
-        }
-        self.wait(&mut state, max_wait)
-    }
-
-    fn wait(&self, state: &mut MutexGuard<'_, State>, max_wait: Duration) -> Result<Option<Next>> {
-        let is_idle = |state: &mut State| state.slices.is_empty() && state.end.is_none();
-        self.for_reader.wait_while_for(state, is_idle, max_wait);
-        match (state.slices.front(), &state.end) {
-            (Some(slice), _) => Ok(Some(Next::Slice([
+        let has_next = self.ask_for_more(&mut state, max_wait)?;
+        match state.chunks.front() {
+            Some(Chunk::Slice(slice)) => Ok(Some(Next::Slice([
                 slice.cells.len(),
                 slice.bytes.len(),
                 slice.units.len(),
             ]))),
-            (None, Some(end)) => end.clone().map(|()| Some(Next::End)),
+            Some(Chunk::Arrow(_)) => Err(Error::new(
+                ErrorKind::Misuse,
+                "This result is being read as Arrow",
+            )),
+            None => Ok(has_next.map(|_| Next::End)),
+        }
+    }
+
+    fn ask_for_more(&self, state: &mut Locked, max_wait: Duration) -> Result<Option<bool>> {
+        if state.read_bytes > 0 && !state.wants_more {
+            state.wants_more = true;
+            self.for_task.notify_one();
+        }
+        self.wait(state, max_wait)
+    }
+
+    fn wait(&self, state: &mut Locked, max_wait: Duration) -> Result<Option<bool>> {
+        let is_idle = |state: &mut State| state.chunks.is_empty() && state.end.is_none();
+        self.for_reader.wait_while_for(state, is_idle, max_wait);
+        match (state.chunks.front(), &state.end) {
+            (Some(_), _) => Ok(Some(true)),
+            (None, Some(end)) => end.clone().map(|()| Some(false)),
             (None, None) => Ok(None),
         }
     }
 
-    /// Hands the waiting slice, if any, to `read`.
-    pub fn take<T>(&self, read: impl FnOnce(&Slice) -> T) -> Option<T> {
-        let slice = self.state.lock().slices.pop_front()?;
-        let value = read(&slice);
+    /// Hands the waiting chunk, if any, to `read`, which may move its rows out.
+    pub fn take<T>(&self, read: impl FnOnce(&mut Chunk) -> T) -> Option<T> {
+        let mut chunk = self.state.lock().chunks.pop_front()?;
+        let size = chunk.size();
+        let value = read(&mut chunk);
         let mut state = self.state.lock();
         let (was_low, had_room) = (state.is_low(), state.has_earned_room());
-        state.read_bytes = state.read_bytes.saturating_add(slice.size().max(1));
-        state.queued_bytes = state.queued_bytes.saturating_sub(slice.size());
-        if state.end.is_none() && slice.size() < QUEUED_BYTES {
+        state.read_bytes = state.read_bytes.saturating_add(size.max(1));
+        state.queued_bytes = state.queued_bytes.saturating_sub(size);
+        if let Chunk::Slice(slice) = chunk
+            && state.end.is_none()
+            && size < QUEUED_BYTES
+        {
             state.spare.push(slice);
         }
         if (state.is_low() && !was_low) || (state.has_earned_room() && !had_room) {
@@ -200,10 +248,10 @@ mod tests {
     fn a_result_earns_room_by_being_read() {
         let queue = ResultQueue::default();
         let push = || {
-            queue.push(Slice {
+            queue.push(Chunk::Slice(Slice {
                 bytes: vec![0; 1000],
                 ..Slice::default()
-            })
+            }))
         };
         let has_room = || queue.state.lock().has_earned_room();
         assert!(has_room());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::handle::Statement;
-use super::queue::{Next, Outcome};
+use super::queue::Next;
 use crate::batch::{Cell, Column, ColumnKind, Decimal, Layout, Slice};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sql::Value;
@@ -24,12 +24,7 @@ pub struct Rows {
 impl Rows {
     /// Blocks until the statement has its first rows. One that gives no result set is an error.
     pub fn of(statement: Statement) -> Result<Self> {
-        let Outcome::Rows(layout) = statement.wait()? else {
-            return Err(Error::new(
-                ErrorKind::Misuse,
-                "The statement has run, and gave no result set",
-            ));
-        };
+        let layout = statement.wait_for_rows()?;
         Ok(Self {
             statement,
             layout,

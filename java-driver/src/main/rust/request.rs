@@ -30,6 +30,7 @@ pub fn read_options(request: &mut Reader) -> Result<Options> {
         escapes: request.flag()?,
         wants_rows: request.flag()?,
         logs_statistics: request.flag()?,
+        arrow: false,
     })
 }
 

@@ -7,12 +7,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use bytes::Bytes;
+
 use super::column::{Column, ColumnKind};
 use super::floats;
 use super::slice::{SLICE_BYTES, Slice};
 use super::texts::{self, Place};
 use crate::error::{Error, Result};
-use crate::wire::{RowSet, Values, WireColumn};
+use crate::wire::{RowSet, TextsBuilder, Values, WireColumn};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -123,7 +125,45 @@ impl Layout {
         }
     }
 
-    fn fitting(&self, set: &RowSet, rows: Range<usize>) -> (Range<usize>, usize) {
+    /// The columns from which such a slice could have been filled.
+    pub fn columns_of(&self, slice: &Slice) -> RowSet {
+        let column = |(at, column): (usize, &Column)| {
+            let (mut numbers, mut texts) = (Vec::new(), TextsBuilder::default());
+            let mut nulls = vec![0; slice.rows.div_ceil(8)];
+            let (width, values): (usize, fn(Bytes) -> Values) = match column.kind {
+                ColumnKind::Boolean => (1, Values::Bool),
+                ColumnKind::TinyInt => (1, Values::I8),
+                ColumnKind::SmallInt => (2, Values::I16),
+                ColumnKind::Int => (4, Values::I32),
+                ColumnKind::BigInt => (8, Values::I64),
+                ColumnKind::Float | ColumnKind::Double => (8, Values::F64),
+                _ => (0, Values::I8),
+            };
+            for row in 0..slice.rows {
+                let cell = self.cell(slice, row, at);
+                nulls[row / 8] |= u8::from(matches!(cell, Cell::Null)) << (row % 8);
+                match cell {
+                    Cell::Bytes(text) => texts.push(&text),
+                    _ if width == 0 => texts.push(b""),
+                    _ => {
+                        let number = slice.cells[row * self.row_width + at];
+                        numbers.extend_from_slice(&number.to_be_bytes()[8 - width..]);
+                    }
+                }
+            }
+            let values = match width {
+                0 => Values::Text(texts.finish()),
+                _ => values(numbers.into()),
+            };
+            let nulls = nulls.into();
+            WireColumn { values, nulls }
+        };
+        let columns = self.columns.iter().enumerate().map(column).collect();
+        RowSet { columns }
+    }
+
+    /// As many of `rows` as suit one slice, at least one, and the bytes of their texts.
+    pub(crate) fn fitting(&self, set: &RowSet, rows: Range<usize>) -> (Range<usize>, usize) {
         let row_bytes = self.row_width * 8;
         let mut count = rows.len().min(SLICE_BYTES / row_bytes).max(1);
         loop {

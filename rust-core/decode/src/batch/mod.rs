@@ -7,9 +7,10 @@ mod layout;
 mod scalars;
 mod slice;
 mod texts;
-mod words;
+pub(crate) mod words;
 
 pub use column::{Column, ColumnKind};
 pub use layout::{Cell, Layout};
 pub use scalars::Decimal;
+pub(crate) use scalars::Timestamp;
 pub use slice::Slice;

@@ -9,5 +9,5 @@ mod scanner;
 pub use catalog::*;
 pub use codec::{Call, decode_reply, encode_call};
 pub use messages::*;
-pub use rows::{RowSet, Texts, Values, WireColumn};
+pub use rows::{RowSet, Texts, TextsBuilder, Values, WireColumn};
 pub use scanner::{Scan, Scanner};

@@ -76,14 +76,32 @@ impl Texts {
 
 impl<'a> FromIterator<&'a str> for Texts {
     fn from_iter<I: IntoIterator<Item = &'a str>>(texts: I) -> Self {
-        let (mut bytes, mut starts) = (Vec::new(), vec![0]);
-        for text in texts {
-            bytes.extend((text.len() as u32).to_be_bytes());
-            bytes.extend(text.as_bytes());
-            starts.push(bytes.len() as u32);
-        }
+        let mut all = TextsBuilder::default();
+        texts.into_iter().for_each(|text| all.push(text.as_bytes()));
+        all.finish()
+    }
+}
+
+/// Makes the [`Texts`] of rows that did not come as such.
+#[derive(Default)]
+pub struct TextsBuilder {
+    bytes: Vec<u8>,
+    starts: Vec<u32>,
+}
+
+impl TextsBuilder {
+    #[inline]
+    pub fn push(&mut self, text: &[u8]) {
+        self.starts.push(self.bytes.len() as u32);
+        self.bytes.extend((text.len() as u32).to_be_bytes());
+        self.bytes.extend_from_slice(text);
+    }
+
+    pub fn finish(self) -> Texts {
+        let Self { bytes, mut starts } = self;
+        starts.push(bytes.len() as u32);
         let bytes = bytes.into();
-        Self { bytes, starts }
+        Texts { bytes, starts }
     }
 }
 

@@ -1,0 +1,11 @@
+//! A reply's columns as Arrow arrays.
+
+mod encode;
+mod types;
+mod values;
+
+#[cfg(test)]
+mod tests;
+
+pub use encode::{Arrays, encode, encode_some};
+pub use types::schema;
