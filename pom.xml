@@ -27,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Only one module has tests, so -Dtest=Name finds nothing in the others. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <arrow.version>18.1.0</arrow.version>
     <hikari.version>5.1.0</hikari.version>
     <spring.version>6.1.21</spring.version>
     <mybatis.version>3.5.19</mybatis.version>

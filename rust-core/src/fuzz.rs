@@ -35,6 +35,15 @@ pub fn reply(body: &[u8]) {
     };
     for type_id in 0..23 {
         let layout = Layout::new(vec![Column::of_type("c", Some(type_id)); set.columns.len()]);
+        if layout.check(&set).is_ok() && set.rows() > 0 {
+            let unit = arrow_schema::TimeUnit::Microsecond;
+            drop(gs_decode::arrow::encode_some(
+                &layout,
+                &set,
+                0..set.rows(),
+                unit,
+            ));
+        }
         let (mut done, mut slice) = (0, Slice::default());
         while layout.check(&set).is_ok() && done < set.rows() {
             layout.fill(&set, done..set.rows(), &mut slice);

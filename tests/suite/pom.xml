@@ -132,6 +132,18 @@
       <version>3.19.24</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-c-data</artifactId>
+      <version>${arrow.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <dependencyManagement>
@@ -211,6 +223,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Arrow needs it. -->
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <failIfNoTests>true</failIfNoTests>
           <failIfNoSpecifiedTests>true</failIfNoSpecifiedTests>
           <!-- Whatever a test or a crashing JVM writes stays out of the sources. -->

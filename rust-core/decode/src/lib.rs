@@ -15,6 +15,8 @@ pub mod batch;
 
 pub mod arrow;
 
+pub mod ipc;
+
 pub mod complex;
 
 pub use error::{Error, Result};

@@ -56,6 +56,8 @@ pub struct FetchWindow {
     may_open_wide: bool,
     /// If the columns' types set a limit.
     max_row_bytes: Option<usize>,
+    /// The most rows in a reply so far, from a server that ignores how many are asked for.
+    batch_rows: Option<u64>,
 }
 
 impl FetchWindow {
@@ -80,6 +82,7 @@ impl FetchWindow {
             is_far: false,
             may_open_wide: pipelining && reply_limit >= FAR_OPENING_LIMIT,
             max_row_bytes: None,
+            batch_rows: None,
         }
     }
 
@@ -106,10 +109,7 @@ impl FetchWindow {
                 .min(self.received.saturating_mul(GROWTH));
             let share = ((self.reply_bytes / self.row_bytes) as u64).min(allowed / 2);
             let share = share.clamp(1, MAX_ROWS);
-            let rows = self
-                .fetch_options
-                .fetch_size
-                .unwrap_or(share.min(self.safe_rows()));
+            let rows = self.fixed_rows().unwrap_or(share.min(self.safe_rows()));
             let is_full = self.in_flight.len() >= self.depth(share, rows) || asked + rows > allowed;
             if is_full && !self.in_flight.is_empty() {
                 return None;
@@ -121,11 +121,21 @@ impl FetchWindow {
         Some(rows)
     }
 
-    /// One row beyond the pace, unless all that is wanted has been asked for. It counts as sent.
+    /// One row beyond the pace, unless all that is wanted has been asked for, or a whole batch
+    /// would come. It counts as sent.
     pub fn extra_fetch(&mut self) -> Option<u64> {
         let has_more = self.rows_wanted() > self.in_flight.iter().sum();
-        has_more.then(|| self.in_flight.push_back(1))?;
+        (has_more && self.batch_rows.is_none()).then(|| self.in_flight.push_back(1))?;
         Some(1)
+    }
+
+    /// Kyuubi answers each fetch with one batch of Arrow, so each counts as the largest.
+    pub fn saw_whole_batch(&mut self, rows: usize) {
+        self.batch_rows = self.batch_rows.max(Some(rows.max(1) as u64));
+    }
+
+    fn fixed_rows(&self) -> Option<u64> {
+        self.batch_rows.or(self.fetch_options.fetch_size)
     }
 
     pub fn set_max_row_bytes(&mut self, bytes: Option<usize>) {
@@ -146,7 +156,7 @@ impl FetchWindow {
     /// Where fetches of `rows` stand in for ones of `share`, more are in flight. Their number grows
     /// with the rows seen, since those past a short result's end are wasted.
     fn depth(&self, share: u64, rows: u64) -> usize {
-        let is_split = self.pipelining && self.fetch_options.fetch_size.is_none();
+        let is_split = self.pipelining && self.fixed_rows().is_none();
         let pieces = (share / rows).min(self.received / rows).max(1) as usize;
         let least = MIN_DEPTH * if is_split { pieces } else { 1 };
         (least + self.during_trip).min(MAX_DEPTH)
@@ -204,6 +214,21 @@ mod tests {
             }
         }
         fetches(window)
+    }
+
+    #[test]
+    fn whole_batches_in_flight_keep_to_the_budget() {
+        let one_row = FetchOptions {
+            fetch_size: Some(1),
+            ..FetchOptions::default()
+        };
+        let mut window = FetchWindow::new(one_row, 1 << 30, true);
+        window.timed(Duration::from_secs(1), Duration::from_millis(1));
+        window.next_fetch();
+        window.saw_whole_batch(1000);
+        window.answered(1000, 4_000_000);
+        assert_eq!(std::iter::from_fn(|| window.next_fetch()).count(), 4);
+        assert_eq!(window.extra_fetch(), None);
     }
 
     #[test]

@@ -28,7 +28,9 @@ pub struct Fetcher {
     operation: Arc<Operation>,
     window: FetchWindow,
     in_flight: VecDeque<(Pending<FetchResults>, FetchResults)>,
-    /// A reply that was read while the operation's end was still unknown.
+    /// A reply that was read while the operation's end, and so its format, may have been unknown,
+    /// and whether the server has no more.
+    arrived: Option<(Response<RowSet>, bool)>,
     ready: Option<RowBatch>,
     orientation: i32,
     budget: ReplyBudget,
@@ -44,6 +46,7 @@ impl Fetcher {
             window,
             operation,
             in_flight: VecDeque::new(),
+            arrived: None,
             ready: None,
             orientation: orientation::NEXT,
             budget: ReplyBudget::default(),
@@ -63,7 +66,7 @@ impl Fetcher {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.ready.is_none() && self.in_flight.is_empty()
+        self.ready.is_none() && self.arrived.is_none() && self.in_flight.is_empty()
     }
 
     /// Rows of a known width can be asked for in larger fetches.
@@ -126,10 +129,10 @@ impl Fetcher {
 
     /// Reads the fetches that were sent ahead of the operation's end; true if one had a result.
     pub(super) async fn found_early(&mut self) -> Result<bool> {
-        while self.ready.is_none() && !self.in_flight.is_empty() {
-            self.ready = self.receive().await.map_err(status::after_start)?;
+        while self.arrived.is_none() && !self.in_flight.is_empty() {
+            self.arrived = self.receive().await.map_err(status::after_start)?;
         }
-        Ok(self.ready.is_some())
+        Ok(self.arrived.is_some())
     }
 
     /// The next reply that has rows or is the last. After an error nothing more may be read: Hive
@@ -146,7 +149,14 @@ impl Fetcher {
 
     async fn await_ready(&mut self) -> Result<()> {
         let (started, mut asked) = (Instant::now(), None::<Instant>);
-        while !self.found_early().await? {
+        while self.ready.is_none() {
+            self.found_early().await?;
+            if let Some((response, is_end)) = self.arrived.take() {
+                self.ready = self.counted(response, is_end)?;
+                // An empty batch is an answer, and no reason to pause.
+                asked = None;
+                continue;
+            }
             if let Some(asked) = asked {
                 tokio::time::sleep(poll_pause(started.elapsed(), asked.elapsed())).await;
             }
@@ -157,7 +167,7 @@ impl Fetcher {
     }
 
     /// `None` when the server had nothing yet.
-    async fn receive(&mut self) -> Result<Option<RowBatch>> {
+    async fn receive(&mut self) -> Result<Option<(Response<RowSet>, bool)>> {
         let Some((mut pending, request)) = self.in_flight.pop_front() else {
             return Ok(None);
         };
@@ -195,17 +205,38 @@ impl Fetcher {
             }
         };
         let set = reply.rows.take().unwrap_or_default();
-        let wanted = self.window.answered(set.rows(), size);
         self.window.timed(session.rpc.round_trip(), service);
-        let is_last = session.server.is_last(&reply, set.rows()) || self.window.rows_wanted() == 0;
+        let is_end = session.server.is_last(&reply, set.rows());
+        if set.rows() == 0 && !is_end {
+            self.window.answered(0, size);
+            return Ok(None);
+        }
+        let response = Response {
+            reply: set,
+            size,
+            service,
+            trip,
+            reservation,
+        };
+        Ok(Some((response, is_end)))
+    }
+
+    /// `None` for a batch of Arrow without rows, which more may follow.
+    fn counted(
+        &mut self,
+        mut response: Response<RowSet>,
+        is_end: bool,
+    ) -> Result<Option<RowBatch>> {
+        let sent_bytes = response.size;
+        if let Some(format) = self.operation.arrow_format.get() {
+            let limit = self.operation.session.route.config.reply_limit();
+            (response.reply, response.size) = format.unpack(&response.reply, limit)?;
+            self.window.saw_whole_batch(response.reply.rows());
+        }
+        let wanted = self.window.answered(response.reply.rows(), sent_bytes);
+        let is_last = is_end || self.window.rows_wanted() == 0;
         Ok((wanted > 0 || is_last).then_some(RowBatch {
-            response: Response {
-                reply: set,
-                size,
-                service,
-                trip,
-                reservation,
-            },
+            response,
             wanted,
             is_last,
         }))

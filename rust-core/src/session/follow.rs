@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use gs_decode::ipc::ArrowFormat;
+
 use super::fetcher::RowBatch;
 use super::impala_calls::explain_impala;
 use super::server::{Server, relabel_listing};
@@ -16,8 +18,6 @@ use crate::wire::{
     GetOperationStatus, GetOperationStatusResp, GetResultSetMetadata, RowSet, Values, WireColumn,
     state,
 };
-
-const ARROW: &str = "__kyuubi_operation_result_format__=arrow";
 
 /// What the request says of the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,13 +163,10 @@ async fn follow_calls(
         Some(schema) => columns(operation, schema).await.ok(),
         None => None,
     };
-    let (mut columns, is_arrow) = match early {
+    let mut columns = match early {
         Some(columns) => columns,
         None => columns(operation, schema(operation)).await?,
     };
-    if is_arrow {
-        return without_arrow_rows(operation, wants_rows, &columns);
-    }
     if expected == Expected::Listing {
         relabel_listing(&mut columns)?;
     }
@@ -181,23 +178,6 @@ async fn follow_calls(
     }
     fetcher.set_columns(&columns);
     Ok(ExecuteResult::Rows(Layout::new(columns), Box::new(fetcher)))
-}
-
-/// Only a query may fail for its format: any other statement has had its effect by now.
-fn without_arrow_rows(
-    operation: &Operation,
-    is_query: bool,
-    columns: &[Column],
-) -> Result<ExecuteResult> {
-    let remedy = "Kyuubi sends this result as Arrow; set kyuubi.operation.result.format=thrift";
-    if is_query {
-        return Err(Error::new(ErrorKind::Server, remedy));
-    }
-    if !operation.session.server.means_no_result(columns) {
-        let warning = format!("The statement succeeded, but its rows are not shown. {remedy}");
-        *operation.late_warning.lock() = Some(warning);
-    }
-    Ok(ExecuteResult::Count(0))
 }
 
 /// The last status; or `None` if an early fetch showed that the rows are there.
@@ -274,20 +254,18 @@ fn schema(operation: &Operation) -> Pending<GetResultSetMetadata> {
         .call(&GetResultSetMetadata { operation: handle })
 }
 
-/// Also whether the rows come as Arrow.
+/// Also notes whether the rows come as Arrow.
 async fn columns(
     operation: &Operation,
     schema: Pending<GetResultSetMetadata>,
-) -> Result<(Vec<Column>, bool)> {
+) -> Result<Vec<Column>> {
     let described = operation.session.checked(operation.reply(schema).await?)?;
-    let is_arrow = described
-        .status
-        .info
-        .iter()
-        .flatten()
-        .any(|hint| hint == ARROW);
-    let columns = described.schema.iter().flat_map(|schema| &schema.columns);
-    Ok((columns.map(Column::described).collect(), is_arrow))
+    let columns = described.schema.map_or(Vec::new(), |schema| schema.columns);
+    let hints = described.status.info.unwrap_or_default();
+    if let Some(format) = ArrowFormat::announced(&hints, &columns) {
+        operation.arrow_format.get_or_init(|| format);
+    }
+    Ok(columns.iter().map(Column::described).collect())
 }
 
 /// Other statements wait meanwhile, so the fetches are as large as they may be.

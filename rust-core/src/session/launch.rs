@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
 
-use super::escapes::{command_output, escapes_setting};
+use super::escapes::escapes_setting;
 use super::follow::follow;
 use super::log::log;
 use super::server::{KYUUBI_NAME, engine_dialect};
@@ -42,11 +42,6 @@ pub async fn await_engine(mut session: Arc<Session>) -> Result<Arc<Session>> {
         )
     };
     Arc::get_mut(&mut session).ok_or_else(shared)?.server = Server::Kyuubi(dialect);
-    if dialect == Dialect::Spark {
-        // The format is the whole session's, so no single statement can ask for this one.
-        let sql = "SET kyuubi.operation.result.format=thrift";
-        command_output(&session, sql).await?;
-    }
     Ok(session)
 }
 

@@ -1,10 +1,11 @@
 //! An operation on the server, from its request to its close.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use gs_decode::ipc::ArrowFormat;
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
@@ -32,8 +33,8 @@ pub struct Operation {
     pub session: Arc<Session>,
     pub handle: OperationHandle,
     pub warnings: Vec<String>,
-    /// One that arose while it was followed.
-    pub late_warning: Mutex<Option<String>>,
+    /// Set with the schema, if its rows come as Arrow.
+    pub(super) arrow_format: OnceLock<ArrowFormat>,
     pub(super) whole_log: Mutex<WholeLog>,
     pub(super) monitor: Arc<Monitor>,
     requested: Instant,
@@ -133,7 +134,7 @@ impl Operation {
             session: session.clone(),
             warnings: Vec::new(),
             handle,
-            late_warning: Mutex::default(),
+            arrow_format: OnceLock::new(),
             whole_log: Mutex::default(),
             monitor: Arc::default(),
             requested,

@@ -202,12 +202,7 @@ async fn first_result(
                 count_at_close(context, operation).await,
             ))
         }
-        result => {
-            context
-                .warnings
-                .extend(operation.late_warning.lock().take());
-            Ok(result)
-        }
+        result => Ok(result),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The JNI bridge. It converts and delegates; the Java class `Native` shows the whole boundary.
 
+mod arrow_stream;
 mod attributes;
 mod callback;
 mod catalog;
@@ -83,6 +84,7 @@ fn register(env: &mut Env<'_>) -> jni::errors::Result<()> {
     let name = NATIVE_CLASS.get_or_try_init(|| native_class_name(env))?;
     let class = env.find_class(name)?;
     let all = [
+        arrow_stream::NATIVES,
         attributes::NATIVES,
         catalog::NATIVES,
         cell_text::NATIVES,

@@ -117,10 +117,8 @@ impl Column {
     }
 
     pub fn described(desc: &ColumnDesc) -> Self {
-        let entry = desc.type_desc.entries.first();
-        let primitive = entry.and_then(|entry| entry.primitive.as_ref());
-        let qualifier = |name| primitive?.qualifiers.as_ref()?.by_name.get(name)?.number;
-        let mut column = Self::of_type(&desc.name, primitive.map(|p| p.id));
+        let qualifier = |name| desc.qualifier(name)?.number;
+        let mut column = Self::of_type(&desc.name, desc.primitive().map(|p| p.id));
         if let Some(length) = qualifier("characterMaximumLength") {
             column.precision = length;
         }

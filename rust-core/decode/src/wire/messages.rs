@@ -92,7 +92,7 @@ structs! {
     TypeEntry: [Decode] { 1 primitive: Option<PrimitiveType> }
     PrimitiveType: [Decode] { 1 id: i32, 2 qualifiers: Option<Qualifiers> }
     Qualifiers: [Decode] { 1 by_name: Map<Qualifier> }
-    Qualifier: [Decode] { 1 number: Option<i32> }
+    Qualifier: [Decode] { 1 number: Option<i32>, 2 text: Option<String> }
     ProgressUpdateResp: [Decode] {
         1 headers: Vec<String>,
         2 rows: Vec<Vec<String>>,
@@ -166,4 +166,14 @@ calls! {
     CancelDelegationToken { 1 session: SessionHandle, 2 token: String } -> StatusResp;
     SetClientInfo { 1 session: SessionHandle, 2 info: Map<String> } -> StatusResp;
     GetCatalogs { 1 session: SessionHandle } -> OperationResp;
+}
+
+impl ColumnDesc {
+    pub fn primitive(&self) -> Option<&PrimitiveType> {
+        self.type_desc.entries.first()?.primitive.as_ref()
+    }
+
+    pub fn qualifier(&self, name: &str) -> Option<&Qualifier> {
+        self.primitive()?.qualifiers.as_ref()?.by_name.get(name)
+    }
 }

@@ -90,6 +90,14 @@ pub struct TextsBuilder {
 }
 
 impl TextsBuilder {
+    /// With room for `count` texts of `size` bytes in all.
+    pub fn with_capacity(count: usize, size: usize) -> Self {
+        Self {
+            bytes: Vec::with_capacity(count * Texts::PREFIX + size),
+            starts: Vec::with_capacity(count + 1),
+        }
+    }
+
     #[inline]
     pub fn push(&mut self, text: &[u8]) {
         self.starts.push(self.bytes.len() as u32);

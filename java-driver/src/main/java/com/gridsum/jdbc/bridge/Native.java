@@ -147,6 +147,9 @@ final class Native {
   /** 1 if there is another slice, with the lengths of its three arrays in {@code sizes}, else 0. */
   static native long nextSlice(long execution, int waitMillis, int[] sizes) throws SQLException;
 
+  /** Writes an {@code ArrowArrayStream} at the address. It holds {@code owner} until released. */
+  static native void exportArrow(long execution, Object owner, long address) throws SQLException;
+
   /** Copies that slice and gives its rows, or 0 if the execution was stopped meanwhile. */
   static native int takeSlice(long execution, long[] cells, byte[] bytes, char[] units)
       throws SQLException;

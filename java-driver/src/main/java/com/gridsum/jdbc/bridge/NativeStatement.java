@@ -1,5 +1,6 @@
 package com.gridsum.jdbc.bridge;
 
+import com.gridsum.jdbc.Errors;
 import com.gridsum.jdbc.QueryStatistics;
 import com.gridsum.jdbc.result.CellParser;
 import com.gridsum.jdbc.result.RowSource;
@@ -21,6 +22,7 @@ public final class NativeStatement implements RowSource {
   private final Handle handle;
   private final int[] sliceSizes = new int[3];
   private boolean escapesQuotes;
+  private boolean exported;
   private volatile boolean closed;
 
   /** Until the starter has learned how it ended, a close by another thread keeps the handle. */
@@ -134,11 +136,25 @@ public final class NativeStatement implements RowSource {
 
   @Override
   public boolean hasMore() throws SQLException {
+    checkNotExported();
     for (Wait wait = new Wait(); ; wait.pause()) {
       long hasSlice = Native.nextSlice(idNoticingInterrupt(), wait.waitMillis(), sliceSizes);
       if (hasSlice != NOT_YET) {
         return hasSlice == 1;
       }
+    }
+  }
+
+  @Override
+  public void exportArrow(long address) throws SQLException {
+    checkNotExported();
+    Native.exportArrow(handle.id, this, address);
+    exported = true;
+  }
+
+  private void checkNotExported() throws SQLException {
+    if (exported) {
+      throw Errors.badCursorState("The rows have been exported, and are read through Arrow");
     }
   }
 

@@ -1,5 +1,6 @@
 package com.gridsum.jdbc.result;
 
+import com.gridsum.jdbc.Errors;
 import java.sql.SQLException;
 
 /** Where a result set gets its rows. */
@@ -15,6 +16,11 @@ public interface RowSource {
 
   /** Makes the next advance start at the first row again. */
   void rewind() throws SQLException;
+
+  /** Hands the rows that no advance has given to an {@code ArrowArrayStream} at this address. */
+  default void exportArrow(long address) throws SQLException {
+    throw Errors.unsupported("these rows as Arrow");
+  }
 
   /** Called every few hundred rows, so that a slow reader can be told from one that has stopped. */
   default void stillReading() {}

@@ -262,6 +262,15 @@ abstract class SliceCursor extends ByLabelResultSet {
     }
   }
 
+  /** Only from before the first row, since the source no longer has the rest of the slice. */
+  protected final void exportRows(long address) throws SQLException {
+    checkOpen();
+    if (position() > 0) {
+      throw Errors.badCursorState("A result set is exported as Arrow before any row is read");
+    }
+    source.exportArrow(address);
+  }
+
   @Override
   public final void close() {
     synchronized (closeLock) {

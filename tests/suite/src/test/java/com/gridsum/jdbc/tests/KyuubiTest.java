@@ -5,11 +5,9 @@ import static com.gridsum.jdbc.tests.Checks.assertSays;
 import static com.gridsum.jdbc.tests.Checks.assertUsable;
 import static com.gridsum.jdbc.tests.Checks.count;
 import static com.gridsum.jdbc.tests.Checks.readCounting;
-import static com.gridsum.jdbc.tests.Checks.value;
 import static com.gridsum.jdbc.tests.Listings.rows;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -184,25 +182,5 @@ class KyuubiTest extends KyuubiTestBase {
     kyuubi.fetchLimit = 2000;
     assertEquals(
         List.of("spark_catalog"), rows(connect(kyuubi).getMetaData().getCatalogs(), "TABLE_CAT"));
-  }
-
-  @Test
-  void aSessionThatStartsWithArrowIsSwitchedToThrift() throws SQLException {
-    kyuubi.sendsArrow = true;
-    assertUsable(connect(kyuubi));
-  }
-
-  @Test
-  void withArrowOnlyAQueryFails() throws SQLException {
-    kyuubi.on("call p", text("done"));
-    Statement statement = connect(kyuubi).createStatement();
-    statement.execute("set kyuubi.operation.result.format=arrow");
-    assertEquals(0, statement.executeUpdate("insert into t values (1)"));
-    assertNull(statement.getWarnings());
-    assertFalse(statement.execute("call p"));
-    assertTrue(statement.getWarnings().getMessage().contains("rows are not shown"));
-    assertSays(
-        "result.format=thrift",
-        assertThrows(SQLException.class, () -> value(connection, "select 1")));
   }
 }

@@ -57,7 +57,6 @@ class SparkBehaviourTest {
       on("select n", Answer.rows(Table.counting(100)).runningFor(A_WHILE));
       on("select '' Result limit 0", Answer.rows(PLACEHOLDER));
       on("create table t", Answer.rows(PLACEHOLDER).runningFor(A_WHILE));
-      on("SET kyuubi.operation.result.format=thrift", Answer.rows(PLACEHOLDER));
       on("call p", Answer.rows(Table.of("Result string").row("done")));
       on("selec", Answer.rows(PLACEHOLDER).thenFailing("[PARSE_SYNTAX_ERROR]", "42601", 0));
     }
