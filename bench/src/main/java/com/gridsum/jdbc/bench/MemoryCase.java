@@ -1,8 +1,10 @@
 package com.gridsum.jdbc.bench;
 
+import com.gridsum.jdbc.fixtures.ChildJvm;
 import com.gridsum.jdbc.fixtures.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
@@ -15,6 +17,8 @@ record MemoryCase(String name, String title, String work, int size, int pauses) 
       List.of(
           new MemoryCase("memory-rows", "%,d mixed rows", MIXED, 10_000_000, 0),
           new MemoryCase("memory-rows-slow", "%,d mixed rows, read slowly", MIXED, 10_000_000, 10),
+          new MemoryCase(
+              "memory-arrow", "%,d mixed rows as Arrow", MemoryProbe.ARROW, 10_000_000, 0),
           new MemoryCase("memory-cells", "%,d cells of 1 MB", CELLS, 2_000, 0),
           new MemoryCase("memory-cells-slow", "%,d cells of 1 MB, read slowly", CELLS, 2_000, 10),
           new MemoryCase(
@@ -70,12 +74,11 @@ record MemoryCase(String name, String title, String work, int size, int pauses) 
         work.equals(MemoryProbe.OPEN) || work.equals(MemoryProbe.BATCH)
             ? new String[] {"-Xms16m", "-Xmx700m"}
             : new String[] {"-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch"};
-    String output =
-        driver
-            .jvm(MemoryProbe.class)
-            .flags(heap)
-            .run(url, work, Integer.toString(size), Integer.toString(pauses))
-            .output();
+    ChildJvm jvm = driver.jvm(MemoryProbe.class).flags(heap);
+    if (work.equals(MemoryProbe.ARROW)) {
+      jvm.flags(ArrowJars.OPENS).classPath(ArrowJars.paths()).limit(Duration.ofMinutes(5));
+    }
+    String output = jvm.run(url, work, Integer.toString(size), Integer.toString(pauses)).output();
     String[] words = output.substring(output.lastIndexOf('\n') + 1).split(" ", 2);
     return new Outcome(Math.round(Long.parseLong(words[0]) / 1024.0), words[1]);
   }

@@ -25,6 +25,7 @@ public final class MemoryProbe {
   static final String COMPLETE = "complete";
   static final String OPEN = "open";
   static final String BATCH = "batch";
+  static final String ARROW = "arrow";
 
   /** Long enough on loopback for a driver to read ahead as far as it is willing to. */
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -48,6 +49,7 @@ public final class MemoryProbe {
       switch (work) {
         case OPEN -> holdOpen(connection, size);
         case BATCH -> insert(connection, size);
+        case ARROW -> ArrowScan.run(connection, size, new Sink.Cheap());
         default -> stream(connection, work, size, pauses);
       }
       return COMPLETE;

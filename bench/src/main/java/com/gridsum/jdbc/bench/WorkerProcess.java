@@ -55,7 +55,8 @@ final class WorkerProcess implements AutoCloseable {
             .flags(STEADY_HEAP)
             .flags(target.jvmFlags().toArray(String[]::new))
             .flags(workload.jvmFlags.toArray(String[]::new))
-            .classPath(LIBRARIES.stream().map(ChildJvm::locationOf).toArray(Path[]::new));
+            .classPath(LIBRARIES.stream().map(ChildJvm::locationOf).toArray(Path[]::new))
+            .classPath(workload.libraries.get());
     if (workload.onJava25) {
       jvm.java(Jdks.java25()).flags("--enable-native-access=ALL-UNNAMED");
     }

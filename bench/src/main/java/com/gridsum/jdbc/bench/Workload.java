@@ -1,9 +1,11 @@
 package com.gridsum.jdbc.bench;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Work that both drivers are timed on. Workers load this class, so it uses no fixture. */
 final class Workload {
@@ -47,6 +49,7 @@ final class Workload {
   int apacheLimit = Integer.MAX_VALUE;
   List<String> tunings = List.of();
   List<String> jvmFlags = List.of();
+  Supplier<Path[]> libraries = () -> new Path[0];
   boolean onJava25;
   Goal goal = Goal.DRIVER_PACED;
   boolean showsCpu;
@@ -107,6 +110,12 @@ final class Workload {
 
   Workload flags(String... flags) {
     jvmFlags = List.of(flags);
+    return this;
+  }
+
+  /** Jars that only this workload's JVMs get. */
+  Workload libraries(Supplier<Path[]> jars) {
+    libraries = jars;
     return this;
   }
 

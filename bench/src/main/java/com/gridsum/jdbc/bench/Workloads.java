@@ -51,6 +51,12 @@ final class Workloads {
         new Workload("mixed-label", "Mixed rows, `getString` by label")
             .bulk(1_000_000, scan("mixed", stringsByLabel(MIXED_LABELS)))
             .goal(3),
+        // A method reference would have every worker load Arrow.
+        new Workload("arrow", "Mixed rows to Arrow; Apache's driver with `arrow-jdbc`")
+            .bulk(1_000_000, (connection, rows, sink) -> ArrowScan.run(connection, rows, sink))
+            .flags(ArrowJars.OPENS, "-Duser.timezone=UTC")
+            .libraries(ArrowJars::paths)
+            .goal(5),
         new Workload("many-rows", "Mixed rows, typed getters").bulk(10_000_000, MIXED).runs(3),
         new Workload("one-column", "One `bigint`")
             .bulk(10_000_000, scan("single", Readers::single)),
