@@ -4,6 +4,7 @@ mod server;
 
 use std::time::Duration;
 
+use gs_core::arrow::Batches;
 use gs_core::{
     Batch, BatchCount, ErrorKind, InfoValue, MetadataRequest, NameFilter, Options, Rows,
     ServerInfo, Value,
@@ -67,6 +68,26 @@ fn a_long_result_comes_whole_and_in_order() {
             .map(|row| row[0].clone())
             .eq((0..50_000).map(Value::Integer))
     );
+}
+
+#[test]
+fn record_batches_come_whole_and_in_order_up_to_max_rows() {
+    let connection = connect(&Hive::shared().url()).unwrap();
+    let sql = "select posexplode(split(space(49999), ' '))";
+    for arrow in [true, false] {
+        let options = Options {
+            arrow,
+            max_rows: 40_001,
+            ..Options::default()
+        };
+        let batches = Batches::of(connection.execute(sql.to_owned(), None, options)).unwrap();
+        assert_eq!(batches.schema().field(0).name(), "pos");
+        let numbers = batches.flat_map(|batch| {
+            let numbers = batch.unwrap().column(0).to_data();
+            numbers.buffer::<i32>(0).to_vec()
+        });
+        assert!(numbers.eq(0..40_001));
+    }
 }
 
 #[test]

@@ -121,28 +121,35 @@ fn texts(all: &Texts, rows: Range<usize>) -> impl ExactSizeIterator<Item = Text<
     })
 }
 
+/// The offsets and the bytes. A reply has less than 2 GiB, so they fit.
 fn copied(all: &Texts, rows: Range<usize>) -> Vec<Buffer> {
-    let size = all.span(rows.clone()).0.len() - rows.len() * Texts::PREFIX;
-    joined(texts(all, rows).map(Text::bytes), size)
+    // Copying a fixed length is quicker than a call, and the next text overwrites the excess.
+    const SHORT: usize = 32;
+    let (span, starts) = all.span(rows.clone());
+    let mut bytes = Vec::with_capacity(span.len() - rows.len() * Texts::PREFIX + SHORT);
+    let mut offsets = vec![0; starts.len()];
+    for (offset, ends) in offsets[1..].iter_mut().zip(starts.windows(2)) {
+        let from = &span[(ends[0] - starts[0]) as usize + Texts::PREFIX..];
+        let length = (ends[1] - ends[0]) as usize - Texts::PREFIX;
+        let end = bytes.len() + length;
+        match from.first_chunk::<SHORT>() {
+            Some(short) if length <= SHORT => bytes.extend_from_slice(short),
+            _ => bytes.extend_from_slice(&from[..length]),
+        }
+        bytes.truncate(end);
+        *offset = end as i32;
+    }
+    vec![Buffer::from_vec(offsets), Buffer::from_vec(bytes)]
 }
 
+/// These can be longer. An offset that overflows is caught when the array is built.
 #[cold]
 fn mended(all: &Texts, rows: Range<usize>) -> Vec<Buffer> {
-    let mend = |text: Text| String::from_utf8_lossy(text.bytes()).into_owned();
-    joined(texts(all, rows).map(mend), 0)
-}
-
-/// The offsets and the bytes. An offset that overflows is caught when the array is built.
-fn joined(texts: impl ExactSizeIterator<Item: AsRef<[u8]>>, size: usize) -> Vec<Buffer> {
-    let (mut offsets, mut bytes) = (
-        Vec::with_capacity(texts.len() + 1),
-        Vec::with_capacity(size),
-    );
-    offsets.push(0);
-    offsets.extend(texts.map(|text| {
-        bytes.extend_from_slice(text.as_ref());
-        i32::try_from(bytes.len()).unwrap_or(-1)
-    }));
+    let (mut offsets, mut bytes) = (vec![0], Vec::new());
+    for row in rows {
+        bytes.extend_from_slice(String::from_utf8_lossy(all.get(row)).as_bytes());
+        offsets.push(i32::try_from(bytes.len()).unwrap_or(-1));
+    }
     vec![Buffer::from_vec(offsets), Buffer::from_vec(bytes)]
 }
 

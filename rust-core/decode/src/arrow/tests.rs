@@ -169,6 +169,16 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, ..crate::seeded() })]
 
     #[test]
+    fn texts_of_any_length_stay_apart(all in prop::collection::vec("\\PC{0,40}", 2..9)) {
+        let sent = WireColumn { values: texts(&all), nulls: Default::default() };
+        let set = RowSet { columns: vec![sent] };
+        let arrays = encode(&[column("string")], &set, 1..all.len(), Microsecond).unwrap();
+        let (offsets, bytes) = (arrays.columns[0].buffer::<i32>(0), &arrays.columns[0].buffers()[1]);
+        let found = offsets.windows(2).map(|ends| &bytes[ends[0] as usize..ends[1] as usize]);
+        prop_assert!(found.eq(all[1..].iter().map(String::as_bytes)));
+    }
+
+    #[test]
     fn rows_that_were_laid_out_first_give_the_same_arrays(
         bytes in any::<[u8; 96]>(),
         nulls in any::<[u8; 2]>(),
