@@ -85,6 +85,9 @@ impl Producer {
 
     fn next(&mut self) -> gs_core::Result<FFI_ArrowArray> {
         loop {
+            if is_interrupted() {
+                self.rows.statement().interrupt();
+            }
             match self.rows.next_within(WAIT)? {
                 Poll::Ready(Some(Arrays { rows, columns })) => {
                     let fields = self.rows.schema().fields.clone();
@@ -93,7 +96,6 @@ impl Producer {
                     return Ok(FFI_ArrowArray::new(&batch));
                 }
                 Poll::Ready(None) => return Ok(FFI_ArrowArray::empty()),
-                Poll::Pending if is_interrupted() => self.rows.statement().interrupt(),
                 Poll::Pending => {}
             }
         }

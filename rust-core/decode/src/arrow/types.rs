@@ -14,7 +14,7 @@ pub fn data_type(column: &Column, unit: TimeUnit) -> DataType {
     let Column {
         precision, scale, ..
     } = *column;
-    // PostgreSQL behind Kyuubi has longer decimals, and some with no declared scale.
+    // A database behind Kyuubi may have longer decimals, or some with no declared precision.
     let is_decimal128 = (1..=DECIMAL128_MAX_PRECISION.into()).contains(&precision)
         && (0..=precision).contains(&scale);
     match column.kind {
