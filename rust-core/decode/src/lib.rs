@@ -9,7 +9,13 @@ pub mod wire;
 
 pub mod temporal;
 
+mod zone;
+
 pub mod batch;
+
+pub mod arrow;
+
+pub mod ipc;
 
 pub mod complex;
 

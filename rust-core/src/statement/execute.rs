@@ -208,12 +208,7 @@ async fn first_result(
                 count_at_close(context, operation).await,
             ))
         }
-        result => {
-            context
-                .warnings
-                .extend(operation.late_warning.lock().take());
-            Ok(result)
-        }
+        result => Ok(result),
     }
 }
 
