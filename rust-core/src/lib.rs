@@ -48,6 +48,9 @@ mod connection;
 
 mod client;
 
+#[cfg(feature = "record-batch")]
+pub mod executor;
+
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
@@ -57,6 +60,7 @@ pub use catalog::{MetadataRequest, NameFilter, TypeCodes};
 pub use client::Client;
 pub use connection::Connection;
 pub use error::{Error, ErrorKind, RemoteException, RemoteFrame, Result};
+pub use process::ProcessBound;
 pub use session::{Feature, InfoValue, Progress, ProgressTable, ServerInfo, Stage};
 pub use settings::{ConfFile, Config, PropertyInfo};
 pub use sql::{FunctionGroup, Value};

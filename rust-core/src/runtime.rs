@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::process::inherited;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_WORKERS: usize = 8;
@@ -54,9 +55,7 @@ impl RuntimeGuard {
 
     pub fn handle(&self) -> Result<&Handle> {
         if self.process != std::process::id() {
-            let message =
-                "This connection belongs to the parent of this forked process; open a new one";
-            return Err(Error::new(ErrorKind::ConnectionClosed, message));
+            return Err(inherited());
         }
         Ok(&self.handle)
     }

@@ -1,5 +1,7 @@
 //! What can be listed.
 
+use super::pattern::Pattern;
+
 /// A listing of the server's catalog, in the columns and the order of ODBC's and JDBC's.
 ///
 /// An absent argument narrows nothing. In a pattern, `%` and `_` are wildcards, and `\` escapes them.
@@ -38,4 +40,11 @@ pub struct NameFilter {
     pub schema: Option<String>,
     /// The table or function.
     pub name: Option<String>,
+}
+
+impl NameFilter {
+    /// Whether `name` fits a pattern, for narrowing what no request does.
+    pub fn matches(pattern: &str, name: &str) -> bool {
+        Pattern::parse(pattern).matches(name)
+    }
 }

@@ -282,6 +282,24 @@ impl Connection {
     }
 }
 
+/// For the layer that blocks on a connection.
+#[cfg(feature = "record-batch")]
+impl Connection {
+    pub(crate) fn dialect(&self) -> Result<crate::sql::Dialect> {
+        self.shared.sessions.dialect()
+    }
+
+    pub(crate) fn syntax(&self) -> BlockingTask<crate::sql::Syntax> {
+        self.shared.spawn(|shared| async move {
+            statement::syntax_for(&ExecutionContext::internal(&shared), "", true).await
+        })
+    }
+
+    pub(crate) fn warn(&self, warning: String) {
+        self.shared.sessions.warnings.push(warning);
+    }
+}
+
 impl Drop for Connection {
     fn drop(&mut self) {
         if !self.is_closed() {

@@ -4,6 +4,7 @@ mod address;
 mod config;
 mod file;
 mod impala;
+mod native;
 #[cfg(test)]
 mod page;
 mod proxy;

@@ -68,7 +68,7 @@ pub fn unknown_key(key: &str, after_secret: bool) -> String {
 }
 
 /// The known key that this one is a slip for, if any is near enough.
-fn nearest_key(key: &str) -> Option<&'static str> {
+pub fn nearest_key(key: &str) -> Option<&'static str> {
     if key.len() > MAX_SUGGESTED_FOR_BYTES {
         return None;
     }

@@ -17,6 +17,8 @@ mod place;
 mod row_limit;
 mod script;
 mod shape;
+#[cfg(feature = "record-batch")]
+mod standard_quotes;
 mod strings;
 mod syntax;
 mod target;
@@ -35,6 +37,8 @@ pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use row_limit::with_row_limit;
 pub use script::{decode_script, split_script, split_statements};
 pub use shape::shape;
+#[cfg(feature = "record-batch")]
+pub use standard_quotes::with_own_quotes;
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
 };

@@ -39,7 +39,7 @@ pub fn failure(what: &str, why: HostError) -> Error {
         }
         HostErrorKind::ClockSkew => "; set this machine's clock to the KDC's",
         HostErrorKind::UnknownRealm => {
-            "; name the realm and its KDC in krb5.conf, which -Djava.security.krb5.conf can point to"
+            "; name the realm and its KDC in krb5.conf, which -Djava.security.krb5.conf can point to, or without a JVM $KRB5_CONFIG"
         }
         HostErrorKind::UnknownServer | HostErrorKind::Other => "",
     };
