@@ -55,7 +55,10 @@ pub fn info(executor: &Executor, wanted: Option<HashSet<InfoCode>>) -> Result<So
     )?;
     let names = UInt32Array::from_iter_values(codes.into_iter().map(u32::from));
     let columns = vec![Arc::new(names) as _, Arc::new(union) as _];
-    Ok(single(RecordBatch::try_new(GET_INFO_SCHEMA.clone(), columns)?))
+    Ok(single(RecordBatch::try_new(
+        GET_INFO_SCHEMA.clone(),
+        columns,
+    )?))
 }
 
 fn value(executor: &Executor, code: &InfoCode) -> Result<Json> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use adbc_core::error::Result;
 use arrow_array::{
-    ArrayRef, BooleanArray, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray,
-    StructArray, new_null_array,
+    ArrayRef, BooleanArray, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch,
+    StringArray, StructArray, new_null_array,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Fields, SchemaRef};
@@ -46,7 +46,12 @@ pub fn array(kind: &DataType, cells: &[&Json]) -> Result<ArrayRef> {
             let present = NullBuffer::from_iter(lists.clone().map(|list| list.is_some()));
             let items = array(item.data_type(), &Vec::from_iter(lists.flatten().flatten()))?;
             let offsets = OffsetBuffer::from_lengths(lengths);
-            Arc::new(ListArray::try_new(item.clone(), offsets, items, Some(present))?)
+            Arc::new(ListArray::try_new(
+                item.clone(),
+                offsets,
+                items,
+                Some(present),
+            )?)
         }
         _ => new_null_array(kind, cells.len()),
     })

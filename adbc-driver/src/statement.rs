@@ -25,7 +25,10 @@ const BIND_BY_NAME: &str = "adbc.statement.bind_by_name";
 const MODES: [(&str, IngestMode); 4] = [
     (ADBC_INGEST_OPTION_MODE_CREATE, IngestMode::Create),
     (ADBC_INGEST_OPTION_MODE_APPEND, IngestMode::Append),
-    (ADBC_INGEST_OPTION_MODE_CREATE_APPEND, IngestMode::CreateAppend),
+    (
+        ADBC_INGEST_OPTION_MODE_CREATE_APPEND,
+        IngestMode::CreateAppend,
+    ),
     (ADBC_INGEST_OPTION_MODE_REPLACE, IngestMode::Replace),
 ];
 

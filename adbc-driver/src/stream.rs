@@ -125,7 +125,12 @@ unsafe fn answer<T>(
     if state.failure.is_some() {
         return EIO;
     }
-    let panicked = |_| refuse(ErrorKind::Internal, "The driver panicked while reading rows");
+    let panicked = |_| {
+        refuse(
+            ErrorKind::Internal,
+            "The driver panicked while reading rows",
+        )
+    };
     match catch_unwind(AssertUnwindSafe(|| work(&mut state.results))).unwrap_or_else(panicked) {
         Ok(value) => {
             unsafe { out.write_unaligned(value) };

@@ -69,7 +69,6 @@ pub type Release = unsafe extern "system" fn(Minor, *mut Handle) -> u32;
 
 /// Each field is the function `gss_<field>`.
 #[rustfmt::skip]
-#[expect(clippy::type_complexity, reason = "the signatures are the standard's")]
 pub struct Gssapi {
     pub import_name: unsafe extern "system" fn(Minor, *const Buffer, *const Oid, *mut Handle) -> u32,
     /// An extension, which Apple's library lacks.

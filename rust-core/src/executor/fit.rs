@@ -42,7 +42,9 @@ pub(super) fn fit(value: Value, column: &Column, dialect: Dialect) -> Option<Val
         (Value::Bytes(_) | Value::Text(_), Kind::Binary) => true,
         (Value::Array(_), Kind::Array) | (Value::Map(_), Kind::Map) => true,
         // Spark and Kyuubi report TIMESTAMP_NTZ under another type, and check a store themselves.
-        (Value::Timestamp(_, nanos), Kind::String) => dialect == Dialect::Spark && nanos % 1000 == 0,
+        (Value::Timestamp(_, nanos), Kind::String) => {
+            dialect == Dialect::Spark && nanos % 1000 == 0
+        }
         _ => false,
     };
     keeps.then_some(value)
@@ -130,10 +132,17 @@ mod tests {
             (text("2024-02-30"), column("date", 10, 0)),
             (Value::Timestamp(1, 0), column("date", 10, 0)),
         ] {
-            assert_eq!(fit(value.clone(), &column, Dialect::Hive), None, "{value:?}");
+            assert_eq!(
+                fit(value.clone(), &column, Dialect::Hive),
+                None,
+                "{value:?}"
+            );
         }
         let nanos = Value::Timestamp(0, 1);
-        assert_eq!(fit(nanos, &column("timestamp", 29, 9), Dialect::Spark), None);
+        assert_eq!(
+            fit(nanos, &column("timestamp", 29, 9), Dialect::Spark),
+            None
+        );
     }
 
     #[test]
@@ -141,7 +150,11 @@ mod tests {
         for (value, column, expected) in [
             (Value::Double(3.0), column("int", 10, 0), Value::Integer(3)),
             (decimal("300", 2), column("bigint", 19, 0), Value::Long(3)),
-            (decimal("120", 3), column("decimal", 2, 2), decimal("120", 3)),
+            (
+                decimal("120", 3),
+                column("decimal", 2, 2),
+                decimal("120", 3),
+            ),
             (text("中文字"), column("varchar", 3, 0), text("中文字")),
             (text("1970-01-02"), column("date", 10, 0), Value::Date(1)),
             (Value::Long(7), column("varchar", 1, 0), text("7")),

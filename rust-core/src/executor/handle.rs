@@ -1,5 +1,6 @@
 //! One blocking call on a connection, and its waits.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::catalog::MetadataRequest;
 use crate::connection::Connection;
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::ProcessBound;
-use crate::sql::Value;
+use crate::sql::{Dialect, Value};
 use crate::statement::{Options, Outcome, Parameters, Rows, Statement};
 use crate::task::BlockingTask;
 
@@ -68,6 +69,13 @@ impl Executor {
         Rows::of(statement)?.collect()
     }
 
+    pub(super) fn watching(&self, watch: Watch) -> Self {
+        Self {
+            watch,
+            ..self.clone()
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         match self.watch.is_cancelled() {
             true => Err(Error::new(ErrorKind::Cancelled, "Query was cancelled")),
@@ -109,10 +117,30 @@ impl Executor {
     pub(super) fn columns_of(&self, sql: String, values: Parameters) -> Result<Vec<Column>> {
         let (_, outcome) =
             self.start(|connection| connection.describe(sql, values, self.options))?;
-        Ok(match outcome {
-            Outcome::Rows(layout) => layout.columns.clone(),
-            Outcome::Count(_) => Vec::new(),
-        })
+        match outcome {
+            Outcome::Rows(layout) => self.relabelled(&layout.columns),
+            Outcome::Count(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// Hive labels the columns of a `*` as `table.column`, and Arrow has one name for a field. So the
+    /// table stays only where it tells two columns apart.
+    pub(super) fn relabelled(&self, columns: &[Column]) -> Result<Vec<Column>> {
+        if self.connection()?.dialect()? != Dialect::Hive {
+            return Ok(columns.to_vec());
+        }
+        let mut uses = HashMap::<_, usize>::new();
+        for column in columns {
+            *uses.entry(column.name()).or_default() += 1;
+        }
+        let relabelled = columns.iter().map(|column| match uses[column.name()] {
+            1 => Column {
+                label: column.name().to_owned(),
+                ..column.clone()
+            },
+            _ => column.clone(),
+        });
+        Ok(relabelled.collect())
     }
 
     pub(super) fn schema_of(&self, columns: &[Column]) -> Result<Schema> {

@@ -98,10 +98,7 @@ impl Load<'_> {
         let (id, schema) = (fastrand::u64(..), source.schema());
         let [new, old] = ["new", "old"].map(|age| table.sibling(format!("gs_{age}_{id:016x}")));
         let rows = self.create(&new, source)?;
-        let unstoppable = &Executor {
-            watch: Cancel::default().watch(),
-            ..self.executor.clone()
-        };
+        let unstoppable = &self.executor.watching(Cancel::default().watch());
         let swap = Load {
             executor: unstoppable,
             ..self
@@ -179,7 +176,9 @@ impl Load<'_> {
         });
         let columns = columns.collect::<Result<Vec<_>>>()?.join(", ");
         let name = self.quoted(table)?;
-        Ok(format!("CREATE {temporary}TABLE {name} ({columns}){format}"))
+        Ok(format!(
+            "CREATE {temporary}TABLE {name} ({columns}){format}"
+        ))
     }
 
     fn exists(self, table: &TablePath) -> Result<bool> {
@@ -208,10 +207,7 @@ impl Load<'_> {
 
     fn drop_table(self, table: &TablePath) -> Result<()> {
         // This also follows a cancel, and only another stops it.
-        let executor = Executor {
-            watch: self.executor.watch.renewed(),
-            ..self.executor.clone()
-        };
+        let executor = self.executor.watching(self.executor.watch.renewed());
         executor.run(format!("DROP TABLE {}", self.quoted(table)?))
     }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use arrow_array::{RecordBatch, new_null_array};
-use arrow_schema::{DataType, Schema, SchemaRef};
+use arrow_schema::{Schema, SchemaRef};
 
 use super::handle::{Executor, GLANCE};
+use crate::batch::Layout;
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::ProcessBound;
 use crate::statement::{Batches, Options, Outcome, Parameters};
@@ -46,8 +47,8 @@ impl Results {
     ) -> Result<Self> {
         Ok(match run(executor, &sql, values)? {
             Ran::Changed(rows) => Self::without_rows(Some(rows)),
-            Ran::Rows(batches) => Self {
-                schema: batches.schema(),
+            Ran::Rows(batches, layout) => Self {
+                schema: Arc::new(executor.schema_of(&executor.relabelled(&layout.columns)?)?),
                 changed: None,
                 reading: Ok(Some(ProcessBound::new(Reading {
                     executor: executor.clone(),
@@ -96,7 +97,7 @@ impl Reading {
                     let Some(values) = self.later.next().transpose()? else {
                         return Ok(None);
                     };
-                    if let Ran::Rows(batches) = run(&self.executor, &self.sql, Some(values))? {
+                    if let Ran::Rows(batches, _) = run(&self.executor, &self.sql, Some(values))? {
                         self.batches = batches;
                     }
                 }
@@ -106,7 +107,7 @@ impl Reading {
 }
 
 enum Ran {
-    Rows(Batches),
+    Rows(Batches, Arc<Layout>),
     Changed(u64),
 }
 
@@ -117,21 +118,19 @@ fn run(executor: &Executor, sql: &str, values: Option<Parameters>) -> Result<Ran
     };
     let started = executor.start(|connection| connection.execute(sql.to_owned(), values, options));
     Ok(match started? {
-        (statement, Outcome::Rows(_)) => Ran::Rows(Batches::of(statement)?),
+        (statement, Outcome::Rows(layout)) => Ran::Rows(Batches::of(statement)?, layout),
         (_, Outcome::Count(rows)) => Ran::Changed(rows),
     })
 }
 
 /// A bound value is a literal, so a column's type and label may follow the value.
 fn conformed(batch: RecordBatch, schema: &SchemaRef) -> Result<RecordBatch> {
-    if batch.schema_ref() == schema {
-        return Ok(batch);
-    }
     let columns = batch.columns().iter().zip(schema.fields());
-    let columns = columns.map(|(array, field)| match array.data_type() {
-        DataType::Null => new_null_array(field.data_type(), array.len()),
-        _ if array.null_count() == array.len() => new_null_array(field.data_type(), array.len()),
-        _ => array.clone(),
+    let columns = columns.map(|(array, field)| {
+        if array.data_type() != field.data_type() && array.logical_null_count() == array.len() {
+            return new_null_array(field.data_type(), array.len());
+        }
+        array.clone()
     });
     RecordBatch::try_new(schema.clone(), columns.collect()).map_err(|cause| {
         let message = format!(

@@ -59,17 +59,10 @@ impl Executor {
         self.schema_of(&self.table_columns(table)?)
     }
 
-    /// Each is labelled with its bare name.
     pub(super) fn table_columns(&self, table: &TablePath) -> Result<Vec<Column>> {
         let dialect = self.connection()?.dialect()?;
         let sql = format!("SELECT * FROM {}", table.quoted(dialect)?);
-        let mut columns = self.columns_of(sql, Vec::new())?;
-        if dialect == Dialect::Hive {
-            for column in &mut columns {
-                column.label = column.name().to_owned();
-            }
-        }
-        Ok(columns)
+        self.columns_of(sql, Vec::new())
     }
 }
 

@@ -81,9 +81,8 @@ fn value(array: &dyn Array, at: usize) -> Option<Value> {
             array.as_primitive::<$kind>().value(at)
         };
     }
-    let decimal = |digits: &dyn ToString, scale: &i8| {
-        Value::Decimal(digits.to_string(), i32::from(*scale))
-    };
+    let decimal =
+        |digits: &dyn ToString, scale: &i8| Value::Decimal(digits.to_string(), i32::from(*scale));
     Some(match array.data_type() {
         DataType::Null => Value::Null,
         _ if array.is_null(at) => Value::Null,

@@ -66,7 +66,10 @@ impl Config {
             let what = "A URL with no host needs Hive's embedded server, which runs only in a JVM";
             return Some(what.to_owned());
         }
-        let is_not_pem = |key| self.text(key).is_some_and(|it| !it.eq_ignore_ascii_case("PEM"));
+        let is_not_pem = |key| {
+            self.text(key)
+                .is_some_and(|it| !it.eq_ignore_ascii_case("PEM"))
+        };
         let store_types = [
             Key::TrustType,
             Key::KeyType,
@@ -106,10 +109,16 @@ mod tests {
     #[test]
     fn what_only_a_jvm_can_do_is_refused_by_name() {
         for (keys, name) in [
-            ("principal=a/b;kerberosAuthType=fromSubject", "kerberosAuthType"),
+            (
+                "principal=a/b;kerberosAuthType=fromSubject",
+                "kerberosAuthType",
+            ),
             ("principal=a/b;KrbAuthType=1", "KrbAuthType"),
             ("ssl=true;trustStoreType=JKS", "trustStoreType"),
-            ("ssl=true;storePasswordPath=jceks://file/a", "storePasswordPath"),
+            (
+                "ssl=true;storePasswordPath=jceks://file/a",
+                "storePasswordPath",
+            ),
         ] {
             let url = format!("hive2://localhost/;{keys}");
             let refusal = Config::parse_native(&url, &[]).err().unwrap();

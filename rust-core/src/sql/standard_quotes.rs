@@ -42,7 +42,11 @@ fn names(list: &[Token<'_>], between: char, dialect: Dialect) -> Option<String> 
         quote_name(name, dialect).ok().filter(|_| is_plain)
     };
     let names = list.split(|token| token.is_symbol(between)).map(name);
-    Some(names.collect::<Option<Vec<_>>>()?.join(&between.to_string()))
+    Some(
+        names
+            .collect::<Option<Vec<_>>>()?
+            .join(&between.to_string()),
+    )
 }
 
 #[cfg(test)]
@@ -55,7 +59,10 @@ mod tests {
             (r#"DROP TABLE "a"."b c""#, Some("DROP TABLE `a`.`b c`")),
             (r#"DELETE FROM "t""#, Some("DELETE FROM `t`")),
             (r#"SELECT * FROM "t""#, Some("SELECT * FROM `t`")),
-            (r#"SELECT "a", "b" FROM "t""#, Some("SELECT `a`,`b` FROM `t`")),
+            (
+                r#"SELECT "a", "b" FROM "t""#,
+                Some("SELECT `a`,`b` FROM `t`"),
+            ),
             (r#"SELECT "a""#, None),
             (r#"SELECT "a" FROM t WHERE b = "c""#, None),
             (r#"DELETE FROM "t" WHERE b = "c""#, None),
