@@ -124,6 +124,17 @@ def test_names_stay_names(url: str, database: str) -> None:
             cursor.adbc_ingest(f"{database}.order", ONE, "replace")
 
 
+@pytest.mark.parametrize(
+    "moved",
+    [{"day": [date(1582, 10, 10)]}, {"in orc": [datetime(1969, 12, 31, 23, 59, 59, 1000)]}],
+)
+def test_a_time_that_the_file_format_would_move_is_refused(
+    cursor: dbapi.Cursor, moved: dict[str, list[date]]
+) -> None:
+    with pytest.raises(dbapi.DataError, match="cannot hold"):
+        cursor.adbc_ingest("moved", pa.table(moved))
+
+
 def test_no_rows_still_make_a_table(cursor: dbapi.Cursor) -> None:
     assert cursor.adbc_ingest("vacant", ONE.slice(0, 0)) == 0
     assert table(cursor.connection, "select * from vacant") == ONE.slice(0, 0)

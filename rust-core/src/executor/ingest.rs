@@ -7,6 +7,7 @@ use super::column_type::column_type;
 use super::fit::fit;
 use super::handle::Executor;
 use super::load::Loaded;
+use super::storage::Storage;
 use super::table::{EXISTING, TablePath, is_existing_table, is_missing_table, with_state};
 use super::values::{BoundRows, Source, unsupported};
 use crate::batch::Column;
@@ -147,7 +148,8 @@ impl Load<'_> {
         };
         let (name, marks) = (self.quoted(table)?, vec!["?"; columns.len()].join(", "));
         let rows = BoundRows::of(source).enumerate();
-        let rows = rows.map(|(at, row)| fitted(row?, at, &columns, dialect));
+        let storage = Storage::of(dialect, all.iter().map(|column| &column.label));
+        let rows = rows.map(|(at, row)| fitted(row?, at, &columns, dialect, storage));
         let sql = format!("{verb} {name}{list} VALUES ({marks})");
         self.executor.load(&sql, rows, loaded)?;
         Ok(loaded.entries)
@@ -163,12 +165,7 @@ impl Load<'_> {
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
-        // The default is a text file, in which a line break ends a row.
-        let format = match dialect {
-            Dialect::Hive | Dialect::Impala => " STORED AS PARQUET",
-            Dialect::Spark => " USING PARQUET",
-            _ => "",
-        };
+        let format = Storage::of(dialect, schema.fields().iter().map(|it| it.name())).clause();
         let columns = schema.fields().iter().map(|field| {
             let kind = column_type(field.data_type(), self.syntax)
                 .ok_or_else(|| unsupported(field.name(), field.data_type()))?;
@@ -244,10 +241,17 @@ fn matching<'a>(source: &Schema, all: &'a [Column], table: &TablePath) -> Result
     Ok(columns)
 }
 
-fn fitted(row: Parameters, at: usize, columns: &[&Column], dialect: Dialect) -> Result<Parameters> {
+fn fitted(
+    row: Parameters,
+    at: usize,
+    columns: &[&Column],
+    dialect: Dialect,
+    storage: Storage,
+) -> Result<Parameters> {
     let cells = row.into_iter().flatten().zip(columns);
     let cells = cells.map(|(value, column)| {
-        fit(value, column, dialect).map(Some).ok_or_else(|| {
+        let kept = fit(value, column, dialect).filter(|value| storage.keeps(value));
+        kept.map(Some).ok_or_else(|| {
             let message = format!(
                 "Row {} has a value that the {} column '{}' cannot hold",
                 at + 1,

@@ -8,6 +8,7 @@ mod handle;
 mod ingest;
 mod load;
 mod results;
+mod storage;
 mod table;
 mod values;
 

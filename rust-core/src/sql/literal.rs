@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const MAX_DIGITS: usize = 38;
 /// 5 to 14 October 1582.
-const SKIPPED_DAYS: Range<i64> = -141_437..-141_427;
+pub const SKIPPED_DAYS: Range<i64> = -141_437..-141_427;
 /// From the year 1 to 9999.
 const MAX_DAYS: u64 = 3_652_058;
 /// A double holds any decimal of this many digits.
@@ -206,7 +206,7 @@ impl Value {
         })
     }
 
-    fn day(&self) -> Option<i64> {
+    pub(crate) fn day(&self) -> Option<i64> {
         match self {
             Value::Date(day) => Some(*day),
             Value::Timestamp(second, _) => Some(second.div_euclid(86_400)),

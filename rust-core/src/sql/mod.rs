@@ -31,6 +31,8 @@ pub use escapes::translate_escapes;
 pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
+#[cfg(feature = "record-batch")]
+pub use literal::SKIPPED_DAYS;
 pub use literal::Value;
 pub use merge::{Group, merge_inserts};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
