@@ -79,6 +79,11 @@ public final class Bench {
         print("Large inputs", Scaling.HEADER, scaling.measure(servers.replay().url()));
       }
     }
+    for (PythonCase python : PythonCase.ALL) {
+      if (isWanted(python.name())) {
+        print("Python", PythonCase.HEADER, python.measure(servers, scaled(python.size())));
+      }
+    }
     if (isWanted(Switchover.NAME)) {
       System.out.println(
           "\n### Failover\n\n" + Switchover.measure(servers.target(Workload.Server.HIVE).port()));
@@ -103,6 +108,7 @@ public final class Bench {
     Workloads.all().forEach(workload -> names.add(workload.name));
     MemoryCase.ALL.forEach(streaming -> names.add(streaming.name()));
     Scaling.ALL.forEach(scaling -> names.add(scaling.name()));
+    PythonCase.ALL.forEach(python -> names.add(python.name()));
     for (String prefix : ONLY) {
       if (names.stream().noneMatch(name -> name.startsWith(prefix))) {
         throw new IllegalArgumentException("bench.only: no \"" + prefix + "\" among " + names);
