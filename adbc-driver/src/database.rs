@@ -63,13 +63,13 @@ impl Optionable for Database {
     type Option = OptionDatabase;
 
     fn set_option(&mut self, key: OptionDatabase, value: OptionValue) -> Result<()> {
-        let value = text(&key, value)?;
         if key == OptionDatabase::Uri {
-            self.url = Some(value);
+            self.url = Some(text(&key, value)?);
             return Ok(());
         }
-        Config::check_option(core_name(&key)).or_adbc()?;
-        self.options.insert(core_name(&key).to_owned(), value);
+        let name = core_name(&key);
+        Config::check_option(name).or_adbc()?;
+        self.options.insert(name.to_owned(), text(&key, value)?);
         Ok(())
     }
 

@@ -76,7 +76,7 @@ impl Failure {
     }
 }
 
-/// Held in a constant's place, so that every use has the same address.
+/// A function's address may differ from one use to the next, and a static's value does not.
 static RELEASE: unsafe extern "C" fn(*mut Stream) = release;
 
 impl Stream {

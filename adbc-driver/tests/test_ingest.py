@@ -97,6 +97,20 @@ def test_bad_input_costs_replace_no_row_and_leaves_create_no_table(cursor: dbapi
     assert (rows(cursor, "kept"), names(cursor)) == ([(1,)], before)
 
 
+def test_a_cancel_costs_replace_no_row(cursor: dbapi.Cursor) -> None:
+    def cancelling() -> Iterator[pa.RecordBatch]:
+        yield from ONE.to_batches()
+        cursor.adbc_cancel()
+        yield from ONE.to_batches()
+
+    cursor.adbc_ingest("spared", ONE)
+    before = names(cursor)
+    source = pa.RecordBatchReader.from_batches(ONE.schema, cancelling())
+    with pytest.raises(dbapi.OperationalError, match="CANCELLED"):
+        cursor.adbc_ingest("spared", source, "replace")
+    assert (rows(cursor, "spared"), names(cursor)) == ([(1,)], before)
+
+
 def test_a_replace_that_cannot_take_the_name_puts_the_old_table_back(cursor: dbapi.Cursor) -> None:
     # Its files stay at the place that the new table would move to.
     cursor.execute("create external table outside (n bigint)")

@@ -4,6 +4,7 @@ import os
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+import adbc_driver_hive
 import pyarrow as pa
 import pytest
 from adbc_driver_hive import dbapi
@@ -27,6 +28,8 @@ def test_settings_come_as_keywords_and_options(url: str) -> None:
 def test_a_misspelt_setting_is_never_dropped_in_silence(url: str) -> None:
     with pytest.raises(dbapi.NotSupportedError, match="nearest known key is password"):
         dbapi.connect(url, pasword="x")
+    with adbc_driver_hive.connect(url) as database, pytest.raises(dbapi.NotSupportedError):
+        database.set_options(unheard_of=b"bytes")
     with pytest.warns(UserWarning, match="nearest known key is fetchSize"):
         dbapi.connect(f"{url}/;fetchSise=5").close()
 
@@ -68,6 +71,11 @@ def test_a_long_result_comes_whole_and_in_order(connection: dbapi.Connection) ->
 def test_a_label_names_its_table_only_to_tell_columns_apart(connection: dbapi.Connection) -> None:
     sql = "select * from (select 1 id, 2 x) a, (select 3 id) b limit 0"
     assert table(connection, sql).column_names == ["a.id", "x", "b.id"]
+
+
+def test_several_statements_give_the_last_ones_result(url: str) -> None:
+    with dbapi.connect(url, allowMultiQueries=True) as connection:
+        assert value(connection, "select 1; set hivevar:n=2; select ${n}") == 2
 
 
 def test_a_bound_value_stays_that_value(cursor: dbapi.Cursor) -> None:

@@ -117,9 +117,14 @@ fn run(executor: &Executor, sql: &str, values: Option<Parameters>) -> Result<Ran
         ..executor.options
     };
     let started = executor.start(|connection| connection.execute(sql.to_owned(), values, options));
-    Ok(match started? {
-        (statement, Outcome::Rows(layout)) => Ran::Rows(Batches::of(statement)?, layout),
-        (_, Outcome::Count(rows)) => Ran::Changed(rows),
+    let (mut statement, mut outcome) = started?;
+    // A call has one result, and of several statements the last is the one that is meant.
+    while let Some(next) = statement.next_result() {
+        (outcome, statement) = (executor.outcome(&next)?, next);
+    }
+    Ok(match outcome {
+        Outcome::Rows(layout) => Ran::Rows(Batches::of(statement)?, layout),
+        Outcome::Count(rows) => Ran::Changed(rows),
     })
 }
 
