@@ -3,6 +3,7 @@
 Arguments: the kind of work, the server's port, its size, and the goal.
 """
 
+import functools
 import gc
 import itertools
 import statistics
@@ -122,6 +123,9 @@ def main(kind: str, port: int, size: int, goal: float) -> None:
             clients = reading(lambda sql: cursor.execute(sql).fetch_arrow_table(), others, mixed)
         elif kind == "pandas":
             clients = reading(lambda sql: pd.read_sql(sql, ours), others, mixed)
+        elif kind == "pandas-pyarrow":
+            read = functools.partial(pd.read_sql, con=ours, dtype_backend="pyarrow")
+            clients = reading(read, others, mixed)
         elif kind == "one-row":
             one = "select * from one_row limit 1"
             clients = reading(lambda sql: cursor.execute(sql).fetch_df(), others, one, size)

@@ -28,6 +28,12 @@ record PythonCase(String kind, String work, Workload.Server server, int size, in
               Workloads.HIVE_ROWS,
               4),
           new PythonCase(
+              "pandas-pyarrow",
+              "The same %,d rows with `dtype_backend=\"pyarrow\"`",
+              Workload.Server.HIVE,
+              Workloads.HIVE_ROWS,
+              4),
+          new PythonCase(
               "one-row", "%,d queries of one row, on a real Hive", Workload.Server.HIVE, 50, 1),
           new PythonCase(
               "ingest", "A new table of %,d rows, on a real Hive", Workload.Server.HIVE, 5_000, 1));
