@@ -79,10 +79,14 @@ class PythonTest {
     pytest(
         "ldap",
         Map.of(
-            "GS_PORT", "" + hive.port(),
-            "GS_HTTP_PORT", "" + hive.httpPort(),
-            "GS_TRUST", trust.toString(),
-            "GS_PASSWORD", Hives.PASSWORD));
+            "GS_PORT",
+            "" + hive.port(),
+            "GS_HTTP_PORT",
+            "" + hive.httpPort(),
+            "GS_TRUST",
+            trust.toString(),
+            "GS_PASSWORD",
+            Hives.PASSWORD));
   }
 
   @Test
@@ -102,12 +106,18 @@ class PythonTest {
   private Map<String, String> kerberos(TwoPortHive hive, String protection) throws Exception {
     Kdc kdc = Kdc.shared();
     return Map.of(
-        "GS_PORT", "" + hive.port(),
-        "GS_HTTP_PORT", "" + hive.httpPort(),
-        "GS_QOP", protection,
-        "GS_KEYTAB", kdc.keytab("bob").toString(),
-        "KRB5CCNAME", kdc.ticketCache("alice").toString(),
-        "KRB5_CONFIG", Files.writeString(folder.resolve("krb5.conf"), kdc.mitConf()).toString());
+        "GS_PORT",
+        "" + hive.port(),
+        "GS_HTTP_PORT",
+        "" + hive.httpPort(),
+        "GS_QOP",
+        protection,
+        "GS_KEYTAB",
+        kdc.keytab("bob").toString(),
+        "KRB5CCNAME",
+        kdc.ticketCache("alice").toString(),
+        "KRB5_CONFIG",
+        Files.writeString(folder.resolve("krb5.conf"), kdc.mitConf()).toString());
   }
 
   private static void pytest(String topic, Map<String, String> servers) throws Exception {
