@@ -33,6 +33,8 @@ class SlowQuery:
     """One that would outlast the test, and what the server logs of it."""
 
     def __init__(self) -> None:
+        self.log_file = Path(os.environ["GS_LOG"])
+        self.log_start = self.log_file.stat().st_size
         self.mark = f"m{uuid.uuid4().hex}"
         sleep = "reflect('java.lang.Thread', 'sleep', n * 0 + 50L)"
         self.sql = f"select count({sleep}) {self.mark} from ({counting(99_999)}) t"
@@ -47,9 +49,10 @@ class SlowQuery:
     def is_cancelled(self) -> bool:
         return f"Successfully cancelled the query: {self.id_on_server()}" in self.log()
 
-    @staticmethod
-    def log() -> str:
-        return Path(os.environ["GS_LOG"]).read_text(errors="replace")
+    def log(self) -> str:
+        with self.log_file.open("rb") as file:
+            file.seek(self.log_start)
+            return file.read().decode(errors="replace")
 
 
 def test_ctrl_c_cancels_the_query_on_the_server(url: str) -> None:

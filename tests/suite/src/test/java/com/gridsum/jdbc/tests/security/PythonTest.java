@@ -105,6 +105,8 @@ class PythonTest {
 
   private Map<String, String> kerberos(TwoPortHive hive, String protection) throws Exception {
     Kdc kdc = Kdc.shared();
+    // The library adds to its cache, which the Java tests also read.
+    Path cache = Files.copy(kdc.ticketCache("alice"), folder.resolve("cache"));
     return Map.of(
         "GS_PORT",
         "" + hive.port(),
