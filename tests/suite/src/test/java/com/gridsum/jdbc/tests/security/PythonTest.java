@@ -117,7 +117,7 @@ class PythonTest {
         "GS_KEYTAB",
         kdc.keytab("bob").toString(),
         "KRB5CCNAME",
-        kdc.ticketCache("alice").toString(),
+        cache.toString(),
         "KRB5_CONFIG",
         Files.writeString(folder.resolve("krb5.conf"), kdc.mitConf()).toString());
   }
