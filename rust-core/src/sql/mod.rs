@@ -17,6 +17,8 @@ mod place;
 mod row_limit;
 mod script;
 mod shape;
+#[cfg(feature = "record-batch")]
+mod standard_quotes;
 mod strings;
 mod syntax;
 mod target;
@@ -29,12 +31,16 @@ pub use escapes::translate_escapes;
 pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
+#[cfg(feature = "record-batch")]
+pub use literal::SKIPPED_DAYS;
 pub use literal::Value;
 pub use merge::{Group, merge_inserts, needs_description};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use row_limit::with_row_limit;
 pub use script::{decode_script, split_script, split_statements};
 pub use shape::shape;
+#[cfg(feature = "record-batch")]
+pub use standard_quotes::with_own_quotes;
 pub use strings::{
     quote, quote_name, quote_name_for_any, quote_name_if_needed, string_literal, unquote_name,
 };
