@@ -6,7 +6,7 @@
 
   <groupId>com.gridsum</groupId>
   <artifactId>gs-jdbc-parent</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
 
   <licenses>

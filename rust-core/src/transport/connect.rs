@@ -36,7 +36,7 @@ pub async fn open_rpc(route: &Route) -> Result<RpcClient> {
         let http = in_own_task(async move { Http::pair(&own, proxy).map(Box::new) }).await?;
         // Ahead of the first call, whose socket timeout is not meant for a person.
         if route.config.token_source() == TokenSource::Browser && route.sso_login.lock().is_none() {
-            let (steps, probing) = (&route.context.steps, Box::pin(http[0].probe()));
+            let (steps, probing) = (&route.context.steps, Box::pin(http.main.probe()));
             steps
                 .timed("authentication", "single sign-on", probing)
                 .await?;

@@ -13,8 +13,10 @@ use reqwest::header::{
 };
 use reqwest::{Client, ClientBuilder, Response, StatusCode, Url};
 use rustls::ClientConfig;
+use tower::filter::FilterLayer;
 
 use super::compression::SharedSpeed;
+use super::connect_gate::ConnectGate;
 use super::diagnosis::BARE_CALL;
 use super::frame_reader::{not_one_message, over_limit};
 use super::identity::{
@@ -116,9 +118,16 @@ pub struct Http {
     pub speed: SharedSpeed,
 }
 
+/// Two sockets over one link. Each connects at its first call.
+pub struct HttpPair {
+    pub main: Http,
+    pub second: Http,
+    /// That of `second`.
+    pub gate: ConnectGate,
+}
+
 impl Http {
-    /// Two over one link. Each connects at its first call.
-    pub fn pair(route: &Route, proxy: Option<ClientProxy>) -> Result<[Self; 2]> {
+    pub fn pair(route: &Route, proxy: Option<ClientProxy>) -> Result<HttpPair> {
         let config = &route.config;
         let scheme = if config.tls().is_some() {
             "https"
@@ -150,8 +159,11 @@ impl Http {
         let url = Url::parse(&url)
             .map_err(|cause| Error::unreachable(format!("httpPath is not usable: {cause}")))?;
         let speed = SharedSpeed::default();
-        let socket = || {
+        let socket = |gate: Option<&ConnectGate>| {
             let mut builder = builder(tls.clone(), config.connect_timeout());
+            if let Some(gate) = gate {
+                builder = builder.connector_layer(FilterLayer::new(gate.clone()));
+            }
             if let Some(ClientProxy { proxy, target }) = &proxy {
                 builder = builder.proxy(proxy.clone());
                 // A proxy under the server's own name is on that machine, so at that address too.
@@ -171,7 +183,12 @@ impl Http {
                 route: route.clone(),
             })
         };
-        Ok([socket()?, socket()?])
+        let gate = ConnectGate::default();
+        Ok(HttpPair {
+            main: socket(None)?,
+            second: socket(Some(&gate))?,
+            gate,
+        })
     }
 
     /// For a server that may be a stranger to the session. If it refuses the cookie, that is kept,

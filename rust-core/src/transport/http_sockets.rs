@@ -2,7 +2,8 @@
 //! that need not wait.
 //!
 //! A balancer may pass the second socket to another server. So it is used only after a call of the
-//! session has succeeded on it, and only while it cannot have been closed for idleness.
+//! session has succeeded on it. Once it is closed, the main one takes its calls until a new one has
+//! passed that check.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,8 +15,9 @@ use tokio::task::JoinSet;
 
 use super::calls::{CallOptions, Order};
 use super::compression::SharedSpeed;
-use super::http::{FailedCall, Http, IDLE_LIMIT};
-use crate::error::Error;
+use super::connect_gate::ConnectGate;
+use super::http::{FailedCall, Http, HttpPair, IDLE_LIMIT};
+use crate::error::{Error, ErrorKind};
 
 pub type Reply = Result<Bytes, FailedCall>;
 
@@ -32,6 +34,7 @@ pub type Heard = Arc<dyn Fn() -> usize + Send + Sync>;
 pub struct HttpSockets {
     main: Arc<Mutex<Http>>,
     second: Arc<Mutex<Http>>,
+    gate: ConnectGate,
     trust: Trust,
     speed: SharedSpeed,
     /// The calls that were put aside. Each waits for the one before it.
@@ -65,11 +68,12 @@ pub enum Sent {
 }
 
 impl HttpSockets {
-    pub fn new([main, second]: [Http; 2], heard: Heard) -> Self {
+    pub fn new(HttpPair { main, second, gate }: HttpPair, heard: Heard) -> Self {
         Self {
             speed: main.speed.clone(),
             main: Arc::new(Mutex::new(main)),
             second: Arc::new(Mutex::new(second)),
+            gate,
             trust: Trust::Unchecked,
             aside: JoinSet::new(),
             last_aside: None,
@@ -116,13 +120,16 @@ impl HttpSockets {
                 .map_or(Trust::Refused, Trust::LastUsed);
         }
         match self.trust {
-            Trust::LastUsed(since) if since.elapsed() < IDLE_LIMIT => return true,
+            Trust::LastUsed(since) if since.elapsed() < IDLE_LIMIT && !self.gate.has_refused() => {
+                return true;
+            }
             Trust::Checking(_) | Trust::Refused => return false,
             Trust::Unchecked | Trust::LastUsed(_) => {}
         }
-        let (second, mut task) = (self.second.clone(), JoinSet::new());
+        let (second, gate, mut task) = (self.second.clone(), self.gate.clone(), JoinSet::new());
         task.spawn(async move {
-            let reply = second.lock().await.try_once(check.call).await?;
+            let second = second.lock().await;
+            let reply = gate.open_for(second.try_once(check.call)).await?;
             (check.is_passed)(reply).then(Instant::now)
         });
         self.trust = Trust::Checking(task);
@@ -133,25 +140,38 @@ impl HttpSockets {
     pub async fn send(&mut self, turn: Turn, call: Bytes) -> Sent {
         match turn {
             Turn::On(socket, false) => Sent::Answered(socket.exchange(call, &*self.heard).await),
-            Turn::On(socket, true) => match socket.request(call).await {
+            Turn::On(socket, true) => match socket.request(call.clone()).await {
                 Ok(response) => Sent::Unread(socket, Box::new(response)),
+                Err(failure) if found_no_socket(&failure, &self.gate) => {
+                    drop(socket);
+                    Sent::Answered(self.main.lock().await.exchange(call, &*self.heard).await)
+                }
                 Err(failure) => Sent::Answered(Err(failure)),
             },
             Turn::Aside => {
                 let ((sender, reply), (running, ended)) = (oneshot::channel(), oneshot::channel());
                 let before = self.last_aside.replace(ended);
-                let (second, heard) = (self.second.clone(), self.heard.clone());
+                let (main, second) = (self.main.clone(), self.second.clone());
+                let (gate, heard) = (self.gate.clone(), self.heard.clone());
                 self.aside.spawn(async move {
                     if let Some(before) = before {
                         let _ = before.await;
                     }
-                    let _ = sender.send(second.lock().await.exchange(call, &*heard).await);
+                    let mut reply = second.lock().await.exchange(call.clone(), &*heard).await;
+                    if reply.as_ref().is_err_and(|it| found_no_socket(it, &gate)) {
+                        reply = main.lock().await.exchange(call, &*heard).await;
+                    }
+                    let _ = sender.send(reply);
                     drop(running);
                 });
                 Sent::Aside(reply)
             }
         }
     }
+}
+
+fn found_no_socket(failure: &FailedCall, gate: &ConnectGate) -> bool {
+    failure.error.kind == ErrorKind::NotExecuted && gate.has_refused()
 }
 
 impl Sent {

@@ -15,7 +15,7 @@ use super::calls::{Calls, Outgoing, PendingReply, Received, held_back};
 use super::channel::Channel;
 use super::channel::Framing;
 use super::frame_reader::{FrameReader, broken, not_one_message};
-use super::http::{FailedCall, Http};
+use super::http::{FailedCall, HttpPair};
 use super::http_sockets::{HttpSockets, Sent, SessionCheck};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{EmbeddedServer, spawn_host_call};
@@ -30,7 +30,7 @@ const TRIPS_TO_KNOW_DISTANCE: u64 = 4;
 /// What carries the calls.
 pub enum Transport {
     Stream(Channel, Framing),
-    Http(Box<[Http; 2]>),
+    Http(Box<HttpPair>),
     Embedded(Arc<dyn EmbeddedServer>),
 }
 
@@ -153,7 +153,9 @@ impl IoTask {
             };
             match sockets.send(turn, self.expect_now(call).into()).await {
                 // At once, so that no later call is sent.
-                Sent::Answered(Err(failure)) if failure.ends_link => return Err(failure.error),
+                Sent::Answered(Err(failure)) if failure.ends_link => {
+                    return Err(self.end_by_call(failure.error, VecDeque::pop_back));
+                }
                 sent => drop(unanswered.send(sent)),
             }
         }
@@ -169,7 +171,9 @@ impl IoTask {
         while let Some(sent) = unanswered.recv().await {
             match sent.reply(|| self.heard()).await {
                 Ok(reply) => self.deliver(reply)?,
-                Err(failure) if failure.ends_link => return Err(failure.error),
+                Err(failure) if failure.ends_link => {
+                    return Err(self.end_by_call(failure.error, VecDeque::pop_front));
+                }
                 Err(failure) => self.fail_oldest(failure.error),
             }
         }
@@ -209,6 +213,23 @@ impl IoTask {
         if let Some(due) = due {
             due.fail(self.located(error));
         }
+    }
+
+    /// That one call never ran says nothing of the others that are owed a reply.
+    fn end_by_call(
+        &self,
+        error: Error,
+        take: fn(&mut VecDeque<PendingReply>) -> Option<PendingReply>,
+    ) -> Error {
+        if error.kind != ErrorKind::NotExecuted {
+            return error;
+        }
+        let reason = self.end(error.clone().into_kind(ErrorKind::Broken));
+        let due = take(&mut self.state.lock().due);
+        if let Some(due) = due {
+            due.fail(self.located(error));
+        }
+        reason
     }
 
     pub fn allow_second_socket(&self, check: SessionCheck) {
@@ -432,6 +453,27 @@ mod tests {
         fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<std::io::Result<()>> {
             Poll::Pending
         }
+    }
+
+    #[test]
+    fn only_the_call_that_could_not_connect_is_told_that_it_never_ran() {
+        let config = Config::parse("jdbc:hive2://h:1", &[]).unwrap();
+        let io_task = IoTask::new(&config.hosts[0], &config);
+        let replies = [(); 2].map(|()| {
+            let (sender, reply) = oneshot::channel();
+            io_task.expect(PendingReply {
+                sender,
+                options: CallOptions::default(),
+                since: Instant::now(),
+                trip: 0,
+            });
+            reply
+        });
+        let refused = Error::new(ErrorKind::NotExecuted, "refused");
+        io_task.end_by_call(refused, VecDeque::pop_back);
+        io_task.fail_owed();
+        let kinds = replies.map(|mut reply| reply.try_recv().unwrap().err().unwrap().kind);
+        assert_eq!(kinds, [ErrorKind::Broken, ErrorKind::NotExecuted]);
     }
 
     #[tokio::test]

@@ -7,6 +7,7 @@ mod calls;
 mod channel;
 mod compression;
 mod connect;
+mod connect_gate;
 mod context;
 mod cookies;
 mod diagnosis;

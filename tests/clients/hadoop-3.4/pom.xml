@@ -7,7 +7,7 @@
   <parent>
     <groupId>com.gridsum</groupId>
     <artifactId>gs-jdbc-clients</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>hadoop-3.4</artifactId>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>com.gridsum</groupId>
     <artifactId>gs-jdbc-servers</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>hive-4.0</artifactId>

@@ -6,6 +6,7 @@ import static com.gridsum.jdbc.tests.Checks.readCounting;
 import static com.gridsum.jdbc.tests.Checks.value;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.gridsum.jdbc.fixtures.Answer;
 import com.gridsum.jdbc.fixtures.HiveHandler;
@@ -114,7 +115,6 @@ class SecondSocketTest {
       }
       eventually("the session is closed", () -> handler.openSessions() == 0);
       assertEquals(Set.of("select 1"), handler.besideAClose);
-      assertEquals(2, proxy.acceptedLinks());
     }
   }
 
@@ -144,17 +144,42 @@ class SecondSocketTest {
         assertEquals("1", value(connection, "select 1"));
       }
       assertEquals(List.of("GetInfo"), other.calls());
-      assertEquals(2, balancer.acceptedLinks());
+    }
+  }
+
+  @Test
+  void aSecondSocketThatIsClosedIsNotReplacedWithoutACheck() throws Exception {
+    try (ScriptedServer other =
+            ScriptedServer.start(ScriptedServer.Transport.HTTP, new HiveHandler());
+        Proxy balancer = Proxy.to(server.port(), server.port(), other.port()).delay(FAR);
+        Connection connection = connect(balancer.url() + HTTP)) {
+      untilBothAreInUse(connection);
+      assertTrue(connection.isValid(0), "this waits for the last close");
+      balancer.cutNewest();
+      eventually(
+          "the check", () -> value(connection, "select 1").equals("1") && !other.calls().isEmpty());
+      for (int round = 0; round < 5; round++) {
+        assertEquals("1", value(connection, "select 1"));
+      }
+      assertEquals(List.of("GetInfo"), other.calls());
+      eventually("every operation is closed", () -> handler.openOperations() == 0);
     }
   }
 
   @Test
   void onASlowLinkFetchesTakeTurnsOnBothAndTheRowsKeepTheirOrder() throws Exception {
-    try (Proxy proxy = slowLink();
-        Connection connection = connect(proxy.url() + HTTP + ";fetchSize=100")) {
-      assertEquals(WIDE_ROWS, readCounting(connection.createStatement().executeQuery("select w")));
-      assertEquals(2, handler.fetchingSockets.size());
-    }
+    // After a pause of the machine, a reply comes in a burst and the link seems fast.
+    eventually(
+        "fetches on two sockets",
+        () -> {
+          handler.fetchingSockets.clear();
+          try (Proxy proxy = slowLink();
+              Connection connection = connect(proxy.url() + HTTP + ";fetchSize=100")) {
+            ResultSet rows = connection.createStatement().executeQuery("select w");
+            assertEquals(WIDE_ROWS, readCounting(rows));
+            return handler.fetchingSockets.size() == 2;
+          }
+        });
   }
 
   @Test

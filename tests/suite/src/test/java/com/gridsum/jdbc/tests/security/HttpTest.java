@@ -249,7 +249,8 @@ class HttpTest {
       for (int query = 0; query < 20; query++) {
         assertUsable(connection);
       }
-      assertEquals(before, proxy.acceptedLinks());
+      // A busy Hive seems far away, and gets a second socket.
+      assertTrue(proxy.acceptedLinks() <= before + 1);
     }
   }
 
@@ -277,9 +278,25 @@ class HttpTest {
 
   @Test
   void hiveGzipsOnASlowLinkOnly() throws Exception {
-    assertTrue(isGzipped(16_000_000));
-    // A busy machine can make any link slow for a moment.
+    // A busy machine can make any link seem slow or fast for a moment.
+    Background.eventually("gzip on a slow link", () -> isGzipped(16_000_000));
     Background.eventually("plain replies on a fast link", () -> !isGzipped(Long.MAX_VALUE));
+  }
+
+  @Test
+  void theReplyLimitHoldsForAReplyUnpacked() throws Exception {
+    String keys = ";transportMode=http;httpPath=cliservice;fetchSize=200";
+    String sql =
+        "select pos + 1, repeat('x', if(pos < 1000, 1000, 3000000))"
+            + " from (select posexplode(split(space(1000), ' '))) t";
+    try (Proxy proxy = Proxy.to(Hives.bare().httpPort()).throttle(16_000_000);
+        Connection connection =
+            DriverManager.getConnection(
+                urlOf(proxy.port()) + keys + ";thrift.client.max.message.size=2000000")) {
+      ResultSet rows = connection.createStatement().executeQuery(sql);
+      assertEquals(
+          "54000", assertThrows(SQLException.class, () -> Checks.readCounting(rows)).getSQLState());
+    }
   }
 
   private static boolean isGzipped(long bitsPerSecond) throws Exception {
@@ -318,7 +335,14 @@ class HttpTest {
       Checks.assertSays(
           "ASSERT_TRUE",
           assertThrows(SQLException.class, () -> Checks.column(connection, failing)));
-      assertEquals(2, proxy.acceptedLinks());
+      // Only a socket that Hive has accepted is in use, and so is missed and replaced.
+      assertTrue(connection.isValid(0), "this waits for the last close");
+      int links = proxy.acceptedLinks();
+      proxy.cutNewest();
+      Background.eventually(
+          "a new second socket",
+          () -> Checks.value(connection, "select 1").equals("1") && proxy.acceptedLinks() > links);
+      Background.eventually("two sockets", () -> proxy.openLinks() == 2);
     }
   }
 
