@@ -97,6 +97,11 @@ impl Connection {
 
     /// Starts a batch, whose inserts are merged. It stops at its first failure.
     pub fn execute_batch(&self, batch: Batch, options: Options) -> Statement {
+        // Its only rows are the answers to the driver's own questions.
+        let options = Options {
+            max_rows: 0,
+            ..options
+        };
         Statement::spawn(&self.shared, options, |context, queue| async move {
             statement::run_batch(&context, batch).await?;
             queue.announce(Outcome::Count(0));

@@ -163,7 +163,9 @@ impl<'a, 'r> Entry<'a, 'r> {
         let partition = |row: &Vec<Cell<'_>>| {
             let places = partitioning.from_end.iter().flatten();
             let cells = places.filter_map(|&at| row.iter().nth_back(at));
-            cells.fold(in_head.to_owned(), |key, cell| key + "\0" + &cell.text)
+            // 1 and '1' name one partition.
+            let names = cells.map(|cell| cell.plain.unwrap_or(&cell.text));
+            names.fold(in_head.to_owned(), |key, name| key + "\0" + name)
         };
         let mut partitions = Vec::from_iter(insert.rows.iter().map(partition));
         partitions.sort_unstable();

@@ -296,6 +296,8 @@ class BatchTest {
     statement.execute("set " + key + "=" + limit);
     PreparedStatement insert =
         connection.prepareStatement("insert into " + table + " values (?,?)");
+    // This must not cut the driver's own DESCRIBE short.
+    insert.setMaxRows(2);
     for (int row = 0; row < 3 * partitions; row++) {
       insert.setInt(1, row);
       insert.setInt(2, row % partitions);
