@@ -65,7 +65,14 @@ struct Failure {
 impl Failure {
     fn of(cause: Error) -> Self {
         let status = cause.status.into();
-        let message = std::ffi::CString::new(cause.message.as_str()).unwrap_or_default();
+        // A plain Arrow reader shows only this text.
+        let state = String::from_iter(cause.sqlstate.map(|it| char::from(it as u8)));
+        let message = format!(
+            "{} (SQLState {})",
+            cause.message,
+            state.trim_end_matches('\0')
+        );
+        let message = std::ffi::CString::new(message).unwrap_or_default();
         let mut error = FFI_AdbcError::try_from(cause).unwrap_or_else(Into::into);
         error.vendor_code = ADBC_ERROR_VENDOR_CODE_PRIVATE_DATA;
         Self {

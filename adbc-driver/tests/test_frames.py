@@ -18,9 +18,9 @@ def test_pandas_writes_and_reads_a_frame(connection: dbapi.Connection) -> None:
             "placed": pd.to_datetime(["2024-01-02 03:04:05.678", None]).as_unit("us"),
         }
     )
-    assert frame.to_sql("orders", connection, index=False) == 2
-    pd.testing.assert_frame_equal(pd.read_sql("select * from orders", connection), frame)
-    pd.testing.assert_frame_equal(pd.read_sql("orders", connection), frame)
+    assert frame.to_sql("framed", connection, index=False) == 2
+    pd.testing.assert_frame_equal(pd.read_sql("select * from framed", connection), frame)
+    pd.testing.assert_frame_equal(pd.read_sql("framed", connection), frame)
 
 
 def test_pandas_fails_appends_or_replaces_as_asked(connection: dbapi.Connection) -> None:

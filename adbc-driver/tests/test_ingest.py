@@ -9,6 +9,7 @@ from adbc_driver_hive import dbapi
 from support import EVERY_TYPE, table
 
 ONE = pa.table({"n": [1]})
+DELIMITED = "row format delimited fields terminated by"
 
 
 def rows(cursor: dbapi.Cursor, name: str) -> list[tuple[object, ...]]:
@@ -147,6 +148,55 @@ def test_a_time_that_the_file_format_would_move_is_refused(
 ) -> None:
     with pytest.raises(dbapi.DataError, match="cannot hold"):
         cursor.adbc_ingest("moved", pa.table(moved))
+
+
+@pytest.mark.parametrize(
+    ("name", "layout", "good", "bad"),
+    [
+        ("plain", "(n int, v string)", "a,b", ["a\nb", "a\rb", "a\x01b", "\\N"]),
+        ("tabbed", rf"(n int, v string) {DELIMITED} '\t'", "a\x01b", ["a\tb"]),
+        ("commas", f"(n int, v string) {DELIMITED} ',' null defined as 'x'", "\\N", ["a,b", "x"]),
+        ("escaped", rf"(n int, v string) {DELIMITED} ',' escaped by '\\'", "a,b", ["a\nb"]),
+        ("folders", "(n int) partitioned by (v string)", "a", ["", None]),
+        (
+            "columnar",
+            "(n int, v timestamp) stored as orc",
+            datetime(1969, 12, 31, 23, 59, 58, 1000),
+            [datetime(1969, 12, 31, 23, 59, 59, 1000)],
+        ),
+        ("calendar", "(n int, v date)", date(1582, 10, 10), []),
+    ],
+)
+def test_append_knows_what_the_tables_files_would_change(
+    cursor: dbapi.Cursor, name: str, layout: str, good: object, bad: list[object]
+) -> None:
+    cursor.execute(f"create table {name} {layout}")
+    for cell in bad:
+        with pytest.raises(dbapi.DataError, match=r"Row 2 .* cannot hold (in|as) "):
+            cursor.adbc_ingest(name, pa.table({"n": [1, 2], "v": [good, cell]}), "append")
+    cursor.adbc_ingest(name, pa.table({"n": [1], "v": [good]}), "append")
+    assert rows(cursor, name) == [(1, good)]
+
+
+def test_an_instant_stays_the_same_in_any_sessions_zone(cursor: dbapi.Cursor) -> None:
+    cursor.execute("set hive.local.time.zone=Asia/Shanghai")
+    cursor.execute("create table instants (t timestamp with local time zone)")
+    noon = datetime(2024, 1, 1, 12, 0, 0, 5, timezone.utc)
+    cursor.adbc_ingest("instants", pa.table({"t": [noon]}), "append")
+    assert rows(cursor, "instants") == [(noon,)]
+
+
+def test_a_load_does_not_go_to_the_database_of_the_load_before(
+    cursor: dbapi.Cursor, database: str
+) -> None:
+    other = f"{database}_other"
+    cursor.execute(f"create database {other}")
+    try:
+        cursor.adbc_ingest("twin", ONE, db_schema_name=other)
+        cursor.adbc_ingest("twin", pa.table({"n": [2]}), "replace")
+        assert (rows(cursor, f"{other}.twin"), rows(cursor, "twin")) == ([(1,)], [(2,)])
+    finally:
+        cursor.execute(f"drop database {other} cascade")
 
 
 def test_no_rows_still_make_a_table(cursor: dbapi.Cursor) -> None:

@@ -141,10 +141,13 @@ def test_an_error_has_the_servers_sqlstate(
 def test_an_error_among_the_rows_has_its_sqlstate_too(url: str) -> None:
     last = "if(n < 39999, timestamp '2000-01-01 00:00:00', timestamp '2000-01-01 00:00:00.0000001')"
     with dbapi.connect(url, fetchSize=100) as connection:
-        cursor = connection.execute(f"select {last} from ({counting(40_000)}) t")
+        cursor = connection.execute(sql := f"select {last} from ({counting(40_000)}) t")
         with pytest.raises(dbapi.DataError) as failure:
             cursor.fetch_arrow_table()
-    assert failure.value.sqlstate.startswith("22")
+        assert failure.value.sqlstate.startswith("22")
+        reader = cursor.execute(sql).fetch_record_batch()
+        with pytest.raises(OSError, match="SQLState 22000"):
+            reader.read_all()
 
 
 def test_a_query_timeout_stops_the_query(connection: dbapi.Connection) -> None:

@@ -12,8 +12,6 @@ from adbc_driver_manager.dbapi import (
     NUMBER,
     ROWID,
     STRING,
-    Connection,
-    Cursor,
     DatabaseError,
     DataError,
     Date,
@@ -35,6 +33,7 @@ from adbc_driver_manager.dbapi import (
 )
 
 import adbc_driver_hive
+from adbc_driver_hive._connection import Connection, Cursor
 
 __all__ = [
     "BINARY",

@@ -42,7 +42,7 @@ pub(super) fn column_type(kind: &DataType, syntax: Syntax) -> Option<String> {
         },
         (Date32 | Date64, _) if syntax.has_date => "DATE",
         (Timestamp(..), Trino | Flink) => "TIMESTAMP(6)",
-        (Timestamp(..), _) if syntax.has_timestamp_ntz => "TIMESTAMP_NTZ",
+        (Timestamp(_, None), _) if syntax.has_timestamp_ntz => "TIMESTAMP_NTZ",
         (Date32 | Date64 | Timestamp(..), _) => "TIMESTAMP",
         _ => return None,
     };

@@ -1,8 +1,11 @@
 //! Whether a column keeps a value. Hive stores NULL for one that it cannot convert, wraps a number
 //! and cuts a text, all without a word.
 
+use std::fmt::LowerExp;
+use std::str::FromStr;
+
 use crate::batch::{Column, ColumnKind};
-use crate::sql::{Dialect, Value};
+use crate::sql::{Dialect, Value, instant};
 use crate::temporal::{DateTime, SECONDS_PER_DAY, epoch_day};
 
 /// The value to write; `None` if the column would hold another. A floating-point number may be
@@ -16,7 +19,20 @@ pub(super) fn fit(value: Value, column: &Column, dialect: Dialect) -> Option<Val
         (_, Kind::Int) => return whole::<i32>(&value).map(Value::Integer),
         (_, Kind::BigInt) => return whole::<i64>(&value).map(Value::Long),
         (Value::Double(number), Kind::Float) => (*number as f32).is_finite() == number.is_finite(),
-        (_, Kind::Float | Kind::Double) => is_number(&value),
+        (Value::Float(_) | Value::Double(_), Kind::Float | Kind::Double) => true,
+        (_, Kind::Float) => survives::<f32>(&value),
+        (_, Kind::Double) => survives::<f64>(&value),
+        (&Value::Instant(second, nanos), Kind::ZonedTimestamp) if dialect == Dialect::Hive => {
+            return instant(second, nanos).ok().map(Value::Text);
+        }
+        (Value::Instant(_, nanos), Kind::Timestamp | Kind::ZonedTimestamp)
+            if dialect == Dialect::Spark =>
+        {
+            nanos % 1000 == 0
+        }
+        (&Value::Instant(second, nanos), _) => {
+            return fit(Value::Timestamp(second, nanos), column, dialect);
+        }
         (_, Kind::Decimal) => fits_decimal(&value, column),
         (Value::Boolean(_), Kind::Boolean) | (Value::Date(_), Kind::Date | Kind::Timestamp) => true,
         (Value::Timestamp(second, 0), Kind::Date) if second % SECONDS_PER_DAY == 0 => {
@@ -56,6 +72,23 @@ fn is_number(value: &Value) -> bool {
         value,
         Integer(_) | Long(_) | Float(_) | Double(_) | Decimal(..)
     )
+}
+
+/// Whether an exact number is the same as a float, or is printed the same.
+fn survives<F: FromStr + LowerExp + Copy + Into<f64>>(value: &Value) -> bool {
+    let (digits, scale) = match value {
+        Value::Integer(number) | Value::Long(number) => (number.to_string(), 0),
+        Value::Decimal(digits, scale) => (digits.clone(), *scale),
+        _ => return false,
+    };
+    let significant = |text: &str| text.replace(['-', '.'], "").trim_matches('0').to_owned();
+    let Ok(float) = format!("{digits}e{}", -i64::from(scale)).parse::<F>() else {
+        return false;
+    };
+    let is_printed_so = format!("{float:e}")
+        .split_once('e')
+        .is_some_and(|(mantissa, _)| significant(mantissa) == significant(&digits));
+    is_printed_so || unscaled(value, 0) == Some(float.into() as i128)
 }
 
 /// pandas holds whole numbers as floats as soon as one is missing.
@@ -125,6 +158,13 @@ mod tests {
             (Value::Double(9.3e18), column("bigint", 19, 0)),
             (Value::Double(1e39), column("float", 7, 7)),
             (text("x"), column("double", 15, 15)),
+            (Value::Long((1 << 53) + 1), column("double", 15, 15)),
+            (Value::Integer((1 << 24) + 1), column("float", 7, 7)),
+            (
+                decimal("10000000000000000001", 19),
+                column("double", 15, 15),
+            ),
+            (decimal("1", 60), column("float", 7, 7)),
             (decimal("1234", 3), column("decimal", 9, 2)),
             (Value::Long(1000), column("decimal", 5, 2)),
             (Value::Double(999.999), column("decimal", 5, 2)),
@@ -158,6 +198,17 @@ mod tests {
             (text("中文字"), column("varchar", 3, 0), text("中文字")),
             (text("1970-01-02"), column("date", 10, 0), Value::Date(1)),
             (Value::Long(7), column("varchar", 1, 0), text("7")),
+            (
+                Value::Long(1 << 60),
+                column("float", 7, 7),
+                Value::Long(1 << 60),
+            ),
+            (Value::Long(0), column("float", 7, 7), Value::Long(0)),
+            (
+                decimal("-110", 3),
+                column("float", 7, 7),
+                decimal("-110", 3),
+            ),
         ] {
             assert_eq!(fit(value, &column, Dialect::Hive), Some(expected));
         }

@@ -113,6 +113,19 @@ impl Executor {
             .map(drop)
     }
 
+    /// The rows of a statement of the driver's own. A cell that is no text is empty.
+    pub(super) fn texts(&self, sql: String) -> Result<Vec<Vec<String>>> {
+        let (statement, _) =
+            self.start(|connection| connection.execute(sql, None, self.options))?;
+        let text = |cell| match cell {
+            Value::Text(text) => text,
+            _ => String::new(),
+        };
+        let rows = Rows::of(statement)?;
+        rows.map(|row| Ok(row?.into_iter().map(text).collect()))
+            .collect()
+    }
+
     /// Empty for anything but a query.
     pub(super) fn columns_of(&self, sql: String, values: Parameters) -> Result<Vec<Column>> {
         let (_, outcome) =

@@ -7,19 +7,19 @@ use super::column_type::column_type;
 use super::fit::fit;
 use super::handle::Executor;
 use super::load::Loaded;
-use super::storage::Storage;
+use super::storage::{Storage, format_clause};
 use super::table::{EXISTING, TablePath, is_existing_table, is_missing_table, with_state};
 use super::values::{BoundRows, Source, unsupported};
-use crate::batch::Column;
+use crate::batch::{Column, ColumnKind};
 use crate::connection::Connection;
 use crate::error::{Error, ErrorKind, Result};
-use crate::sql::{Dialect, Syntax, quote_name};
+use crate::sql::{Description, Dialect, Syntax, quote_name};
 use crate::statement::Parameters;
 
 /// What becomes of a table that is there, or is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum IngestMode {
-    /// It must not be there. A failure leaves no table.
+    /// It must not be there. A failed load drops it again.
     #[default]
     Create,
     /// It must be there, with a column for each of the source's.
@@ -148,11 +148,30 @@ impl Load<'_> {
         };
         let (name, marks) = (self.quoted(table)?, vec!["?"; columns.len()].join(", "));
         let rows = BoundRows::of(source).enumerate();
-        let storage = Storage::of(dialect, all.iter().map(|column| &column.label));
-        let rows = rows.map(|(at, row)| fitted(row?, at, &columns, dialect, storage));
+        let storages = self.storages(table, &columns)?;
+        let rows = rows.map(|(at, row)| fitted(row?, at, &columns, dialect, &storages));
         let sql = format!("{verb} {name}{list} VALUES ({marks})");
         self.executor.load(&sql, rows, loaded)?;
         Ok(loaded.entries)
+    }
+
+    fn storages(self, table: &TablePath, columns: &[&Column]) -> Result<Vec<Storage>> {
+        let dialect = self.syntax.dialect;
+        let rows = match dialect {
+            Dialect::Hive | Dialect::Impala | Dialect::Spark => {
+                let sql = format!("DESCRIBE FORMATTED {}", self.quoted(table)?);
+                self.executor.texts(sql)?
+            }
+            _ => Vec::new(),
+        };
+        let (description, files) = (Description::read(&rows), Storage::described(&rows, dialect));
+        let storage = |column: &&Column| match description.is_partition(&column.label) {
+            true => Storage::Partition {
+                keeps_null: dialect != Dialect::Hive || column.kind != ColumnKind::String,
+            },
+            false => files.clone(),
+        };
+        Ok(columns.iter().map(storage).collect())
     }
 
     fn ddl(self, table: &TablePath, schema: &Schema) -> Result<String> {
@@ -165,7 +184,7 @@ impl Load<'_> {
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
-        let format = Storage::of(dialect, schema.fields().iter().map(|it| it.name())).clause();
+        let format = format_clause(dialect, schema.fields().iter().map(|it| it.name()));
         let columns = schema.fields().iter().map(|field| {
             let kind = column_type(field.data_type(), self.syntax)
                 .ok_or_else(|| unsupported(field.name(), field.data_type()))?;
@@ -246,20 +265,22 @@ fn fitted(
     at: usize,
     columns: &[&Column],
     dialect: Dialect,
-    storage: Storage,
+    storages: &[Storage],
 ) -> Result<Parameters> {
-    let cells = row.into_iter().flatten().zip(columns);
-    let cells = cells.map(|(value, column)| {
-        let kept = fit(value, column, dialect).filter(|value| storage.keeps(value));
-        kept.map(Some).ok_or_else(|| {
-            let message = format!(
-                "Row {} has a value that the {} column '{}' cannot hold",
-                at + 1,
-                column.type_name,
-                column.label
-            );
-            Error::new(ErrorKind::Data, message)
-        })
+    let cells = row.into_iter().flatten().zip(columns).zip(storages);
+    let cells = cells.map(|((value, column), storage)| {
+        let place = match fit(value, column, dialect) {
+            Some(value) if storage.keeps(&value) => return Ok(Some(value)),
+            Some(_) => storage.place(),
+            None => "",
+        };
+        let message = format!(
+            "Row {} has a value that the {} column '{}' cannot hold{place}",
+            at + 1,
+            column.type_name,
+            column.label
+        );
+        Err(Error::new(ErrorKind::Data, message))
     });
     cells.collect()
 }

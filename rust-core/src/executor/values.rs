@@ -74,7 +74,7 @@ pub(super) fn unsupported(column: &str, kind: &DataType) -> Error {
     Error::new(ErrorKind::Unsupported, message)
 }
 
-/// `None` for a type that the servers lack. A zoned timestamp gives its time in UTC.
+/// `None` for a type that the servers lack.
 fn value(array: &dyn Array, at: usize) -> Option<Value> {
     macro_rules! get {
         ($kind:ty) => {
@@ -111,14 +111,17 @@ fn value(array: &dyn Array, at: usize) -> Option<Value> {
         DataType::FixedSizeBinary(_) => Value::Bytes(array.as_fixed_size_binary().value(at).into()),
         DataType::Date32 => Value::Date(get!(Date32Type).into()),
         DataType::Date64 => Value::Date(get!(Date64Type).div_euclid(MILLIS_PER_DAY)),
-        DataType::Timestamp(unit, _) => {
+        DataType::Timestamp(unit, zone) => {
             let (second, nanos) = match unit {
                 TimeUnit::Second => split(get!(TimestampSecondType), 0),
                 TimeUnit::Millisecond => split(get!(TimestampMillisecondType), 3),
                 TimeUnit::Microsecond => split(get!(TimestampMicrosecondType), 6),
                 TimeUnit::Nanosecond => split(get!(TimestampNanosecondType), 9),
             };
-            Value::Timestamp(second, nanos)
+            match zone {
+                Some(_) => Value::Instant(second, nanos),
+                None => Value::Timestamp(second, nanos),
+            }
         }
         DataType::Duration(unit) => {
             let (seconds, nanos) = match unit {

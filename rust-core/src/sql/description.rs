@@ -48,6 +48,12 @@ impl Description {
             partition_columns: partition_columns.map(|(name, _)| name).collect(),
         }
     }
+
+    #[cfg(feature = "record-batch")]
+    pub fn is_partition(&self, column: &str) -> bool {
+        let mut names = self.partition_columns.iter();
+        names.any(|name| name.eq_ignore_ascii_case(column))
+    }
 }
 
 fn scale(kind: &str) -> Option<usize> {

@@ -46,6 +46,9 @@ pub enum Value {
     Date(i64),
     /// The wall-clock time, counted as if it were UTC, and nanoseconds.
     Timestamp(i64, u32),
+    /// Seconds since 1970 in UTC, and nanoseconds. Spark's `TIMESTAMP` is one; the other servers get
+    /// its wall-clock time in UTC.
+    Instant(i64, u32),
     /// An interval of years and months.
     Months(i64),
     /// Seconds, and nanoseconds to add to them.
@@ -70,6 +73,9 @@ impl Value {
         let stores_typed =
             place == Place::Stored && matches!(dialect, Dialect::Hive | Dialect::Spark);
         match (self, place) {
+            (&Value::Instant(second, nanos), _) if dialect != Dialect::Spark => {
+                Value::Timestamp(second, nanos).literal(place, syntax)
+            }
             (_, Place::Column) => self.typed(syntax),
             (_, Place::Command | Place::Constant | Place::Count) => self.constant(place, syntax),
             (Value::Date(_) | Value::Timestamp(..), _) if time_needs_type(place, dialect) => {
@@ -182,6 +188,7 @@ impl Value {
                     _ => cast(moment, "TIMESTAMP"),
                 }
             }
+            Value::Instant(second, nanos) => cast(instant(*second, *nanos)?, "TIMESTAMP"),
             Value::Array(items) if dialect.is_standard() => {
                 format!("ARRAY[{}]", list(items, syntax)?)
             }
@@ -209,7 +216,9 @@ impl Value {
     pub(crate) fn day(&self) -> Option<i64> {
         match self {
             Value::Date(day) => Some(*day),
-            Value::Timestamp(second, _) => Some(second.div_euclid(86_400)),
+            Value::Timestamp(second, _) | Value::Instant(second, _) => {
+                Some(second.div_euclid(86_400))
+            }
             _ => None,
         }
     }
@@ -359,6 +368,11 @@ fn moment(second: i64, nanos: u32, first_year: i32) -> Result<NaiveDateTime> {
     let moment = DateTime::from_timestamp(second, nanos).map(|moment| moment.naive_utc());
     let moment = moment.filter(|moment| (first_year..=9999).contains(&moment.year()));
     moment.ok_or_else(|| unfit(format!("lies outside the years {first_year} to 9999")))
+}
+
+/// As Hive and Spark read it in any session's zone.
+pub(crate) fn instant(second: i64, nanos: u32) -> Result<String> {
+    Ok(format!("{} UTC", moment(second, nanos, 1)?))
 }
 
 fn midnight(day: i64, first_year: i32) -> Result<NaiveDateTime> {

@@ -31,9 +31,9 @@ pub use escapes::translate_escapes;
 pub use functions::{FunctionGroup, escape_functions};
 pub use insert::for_bound_values;
 pub use lexer::{Dialect, Token, TokenKind, tokens};
-#[cfg(feature = "record-batch")]
-pub use literal::SKIPPED_DAYS;
 pub use literal::Value;
+#[cfg(feature = "record-batch")]
+pub(crate) use literal::{SKIPPED_DAYS, instant};
 pub use merge::{Group, merge_inserts, needs_description};
 pub use parsed::{Effect, MAX_STATEMENT_BYTES, ParsedSql, check_length};
 pub use row_limit::with_row_limit;
