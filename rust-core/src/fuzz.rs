@@ -37,12 +37,8 @@ pub fn reply(body: &[u8]) {
         let layout = Layout::new(vec![Column::of_type("c", Some(type_id)); set.columns.len()]);
         if layout.check(&set).is_ok() && set.rows() > 0 {
             let unit = arrow_schema::TimeUnit::Microsecond;
-            drop(gs_decode::arrow::encode_some(
-                &layout,
-                &set,
-                0..set.rows(),
-                unit,
-            ));
+            let draft = gs_decode::arrow::Draft::of_some(&layout, &set, 0..set.rows(), unit);
+            drop(draft.and_then(|draft| draft.finish(&layout.columns, unit)));
         }
         let (mut done, mut slice) = (0, Slice::default());
         while layout.check(&set).is_ok() && done < set.rows() {

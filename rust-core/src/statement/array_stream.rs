@@ -5,7 +5,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use arrow_schema::{SchemaRef, TimeUnit};
-use gs_decode::arrow::{self, Arrays};
+use gs_decode::arrow::{self, Arrays, Draft};
 
 use super::handle::Statement;
 use super::queue::Chunk;
@@ -57,20 +57,24 @@ impl ArrayStream {
 
     fn take(&self, max_wait: Duration) -> Result<Poll<Option<Arrays>>> {
         let taken = match self.statement.has_next_chunk(max_wait)? {
-            Some(true) => self.statement.take_chunk(|chunk| self.arrays(chunk)),
+            Some(true) => self.statement.take_chunk(|chunk| self.draft(chunk)),
             Some(false) => return Ok(Poll::Ready(None)),
             None => None,
         };
-        taken.map_or(Ok(Poll::Pending), |arrays| Ok(Poll::Ready(Some(arrays?))))
+        let Some(draft) = taken else {
+            return Ok(Poll::Pending);
+        };
+        let arrays = draft?.finish(&self.layout.columns, self.unit)?;
+        Ok(Poll::Ready(Some(arrays)))
     }
 
-    fn arrays(&self, chunk: &mut Chunk) -> Result<Arrays> {
+    fn draft(&self, chunk: &mut Chunk) -> Result<Draft> {
         match chunk {
-            Chunk::Arrow(arrays) => Ok(std::mem::take(arrays)),
+            Chunk::Arrow(draft) => Ok(std::mem::take(draft)),
             // It was queued before Arrow was asked for.
             Chunk::Slice(slice) => {
                 let set = self.layout.columns_of(slice);
-                arrow::encode(&self.layout.columns, &set, 0..slice.rows, self.unit)
+                Draft::of(&self.layout.columns, &set, 0..slice.rows, self.unit)
             }
         }
     }

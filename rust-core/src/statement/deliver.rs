@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Instant;
 
-use gs_decode::arrow;
+use gs_decode::arrow::Draft;
 
 use super::context::ExecutionContext;
 use super::queue::{Chunk, Outcome, ResultQueue};
@@ -139,7 +139,7 @@ pub async fn lay_out(
         queue.until_there_is_room().await;
         let waited = asked.elapsed();
         let chunk = match context.arrow_unit.get() {
-            Some(&unit) => Chunk::Arrow(arrow::encode_some(layout, set, done..count, unit)?),
+            Some(&unit) => Chunk::Arrow(Draft::of_some(layout, set, done..count, unit)?),
             None => {
                 let mut slice = queue.spare_slice();
                 layout.fill(set, done..count, &mut slice);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gs_decode::arrow::Arrays;
+use gs_decode::arrow::Draft;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::Notify;
 
@@ -35,21 +35,21 @@ pub enum Next {
 /// A run of rows, from either encoder.
 pub enum Chunk {
     Slice(Slice),
-    Arrow(Arrays),
+    Arrow(Draft),
 }
 
 impl Chunk {
     pub fn rows(&self) -> usize {
         match self {
             Self::Slice(slice) => slice.rows,
-            Self::Arrow(arrays) => arrays.rows,
+            Self::Arrow(draft) => draft.rows(),
         }
     }
 
     fn size(&self) -> usize {
         match self {
             Self::Slice(slice) => slice.size(),
-            Self::Arrow(arrays) => arrays.size(),
+            Self::Arrow(draft) => draft.size(),
         }
     }
 }

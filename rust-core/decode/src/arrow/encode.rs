@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrow_buffer::{ArrowNativeType, BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
 use arrow_data::ArrayData;
-use arrow_schema::{DataType, TimeUnit};
+use arrow_schema::{ArrowError, DataType, TimeUnit};
 
 use super::types::data_type;
 use super::values::{self, Text, Unfit};
@@ -21,37 +21,68 @@ pub struct Arrays {
     pub columns: Vec<ArrayData>,
 }
 
-impl Arrays {
+/// A batch whose texts are still binary. Checking them is a tenth of the work, which the reader's
+/// thread has time for.
+#[derive(Debug, Default)]
+pub struct Draft(Arrays);
+
+impl Draft {
+    /// Of as many of `rows` as one slice would hold.
+    pub fn of_some(
+        layout: &Layout,
+        set: &RowSet,
+        rows: Range<usize>,
+        unit: TimeUnit,
+    ) -> Result<Self> {
+        Self::of(&layout.columns, set, layout.fitting(set, rows).0, unit)
+    }
+
+    /// `set` has passed [`Layout::check`], and `unit` is microseconds or nanoseconds.
+    pub fn of(
+        columns: &[Column],
+        set: &RowSet,
+        rows: Range<usize>,
+        unit: TimeUnit,
+    ) -> Result<Self> {
+        let pairs = columns.iter().zip(&set.columns);
+        let arrays = pairs.map(|(column, sent)| array(column, sent, rows.clone(), unit));
+        Ok(Self(Arrays {
+            rows: rows.len(),
+            columns: arrays.collect::<Result<_>>()?,
+        }))
+    }
+
+    /// The length of each array.
+    pub fn rows(&self) -> usize {
+        self.0.rows
+    }
+
     /// The memory that it holds.
     pub fn size(&self) -> usize {
-        let sizes = self.columns.iter().map(ArrayData::get_array_memory_size);
+        let sizes = self.0.columns.iter().map(ArrayData::get_array_memory_size);
         sizes.sum()
+    }
+
+    /// `columns` and `unit` are those that it was made with.
+    pub fn finish(self, columns: &[Column], unit: TimeUnit) -> Result<Arrays> {
+        let pairs = self.0.columns.into_iter().zip(columns);
+        let arrays = pairs.map(|(array, column)| match data_type(column, unit) {
+            DataType::Utf8 => checked(&array).map_err(|error| cannot_build(column, error)),
+            _ => Ok(array),
+        });
+        Ok(Arrays {
+            rows: self.0.rows,
+            columns: arrays.collect::<Result<_>>()?,
+        })
     }
 }
 
-/// As [`encode`], for as many of `rows` as one slice would hold.
-pub fn encode_some(
-    layout: &Layout,
-    set: &RowSet,
-    rows: Range<usize>,
-    unit: TimeUnit,
-) -> Result<Arrays> {
-    encode(&layout.columns, set, layout.fitting(set, rows).0, unit)
-}
-
-/// `set` has passed [`Layout::check`], and `unit` is microseconds or nanoseconds.
-pub fn encode(
-    columns: &[Column],
-    set: &RowSet,
-    rows: Range<usize>,
-    unit: TimeUnit,
-) -> Result<Arrays> {
-    let pairs = columns.iter().zip(&set.columns);
-    let arrays = pairs.map(|(column, sent)| array(column, sent, rows.clone(), unit));
-    Ok(Arrays {
-        rows: rows.len(),
-        columns: arrays.collect::<Result<_>>()?,
-    })
+/// Building checks the UTF-8. What is none is mended as `getString` mends it.
+fn checked(binary: &ArrayData) -> std::result::Result<ArrayData, ArrowError> {
+    let text = || binary.clone().into_builder().data_type(DataType::Utf8);
+    text()
+        .build()
+        .or_else(|_| text().buffers(mended(binary)).build())
 }
 
 fn array(
@@ -66,9 +97,10 @@ fn array(
     if nulls.as_ref().is_some_and(|all| all.null_count() == count) {
         return Ok(ArrayData::new_null(&data_type, count));
     }
-    let build = |buffers| {
-        let array = ArrayData::builder(data_type.clone()).len(count);
-        array.nulls(nulls.clone()).buffers(buffers).build()
+    let build = |data_type, buffers| {
+        let array = ArrayData::builder(data_type).len(count);
+        let built = array.nulls(nulls.clone()).buffers(buffers).build();
+        built.map_err(|error| cannot_build(column, error))
     };
     let values = match &sent.values {
         Values::Bool(all) => {
@@ -83,15 +115,12 @@ fn array(
         }
         Values::F64(all) => numbers(all, rows, f64::from_be_bytes),
         Values::Text(all) if matches!(data_type, DataType::Utf8 | DataType::Binary) => {
-            // Building checks the UTF-8. What is none is mended as `getString` mends it.
-            return build(copied(all, rows.clone()))
-                .or_else(|_| build(mended(all, rows)))
-                .map_err(|error| cannot_build(column, error));
+            return build(DataType::Binary, copied(all, rows));
         }
         Values::Text(all) => parsed(&data_type, all, rows, nulls.as_ref())
             .map_err(|why| cannot_hold(column, unit, why))?,
     };
-    build(vec![values]).map_err(|error| cannot_build(column, error))
+    build(data_type, vec![values])
 }
 
 fn nulls(sent: &WireColumn, rows: Range<usize>) -> Option<NullBuffer> {
@@ -144,10 +173,11 @@ fn copied(all: &Texts, rows: Range<usize>) -> Vec<Buffer> {
 
 /// These can be longer. An offset that overflows is caught when the array is built.
 #[cold]
-fn mended(all: &Texts, rows: Range<usize>) -> Vec<Buffer> {
+fn mended(binary: &ArrayData) -> Vec<Buffer> {
     let (mut offsets, mut bytes) = (vec![0], Vec::new());
-    for row in rows {
-        bytes.extend_from_slice(String::from_utf8_lossy(all.get(row)).as_bytes());
+    for ends in binary.buffer::<i32>(0).windows(2) {
+        let text = &binary.buffers()[1][ends[0] as usize..ends[1] as usize];
+        bytes.extend_from_slice(String::from_utf8_lossy(text).as_bytes());
         offsets.push(i32::try_from(bytes.len()).unwrap_or(-1));
     }
     vec![Buffer::from_vec(offsets), Buffer::from_vec(bytes)]

@@ -7,5 +7,5 @@ mod values;
 #[cfg(test)]
 mod tests;
 
-pub use encode::{Arrays, encode, encode_some};
+pub use encode::{Arrays, Draft};
 pub use types::schema;

@@ -28,6 +28,15 @@ fn texts(all: &[impl AsRef<[u8]>]) -> Values {
     Values::Text(texts.finish())
 }
 
+fn encode(
+    columns: &[Column],
+    set: &RowSet,
+    rows: std::ops::Range<usize>,
+    unit: TimeUnit,
+) -> crate::error::Result<Arrays> {
+    Draft::of(columns, set, rows, unit)?.finish(columns, unit)
+}
+
 /// The array of a NULL and then `text`, or the error's message.
 fn encoded(column: Column, text: impl AsRef<[u8]>, unit: TimeUnit) -> Result<ArrayData, String> {
     let columns = vec![WireColumn {
@@ -161,7 +170,8 @@ fn a_batch_holds_what_a_slice_would() {
     }];
     let (set, mut slice) = (RowSet { columns }, Slice::default());
     layout.fill(&set, 3..100, &mut slice);
-    let arrays = encode_some(&layout, &set, 3..100, Microsecond).unwrap();
+    let draft = Draft::of_some(&layout, &set, 3..100, Microsecond).unwrap();
+    let arrays = draft.finish(&layout.columns, Microsecond).unwrap();
     assert!(arrays.rows == slice.rows && arrays.rows < 50);
 }
 
