@@ -1,6 +1,7 @@
 """Times one kind of work with this driver, impyla and PyHive by turns, and prints a table's cells.
 
-Arguments: the kind of work, the server's port, its size, and the goal.
+The first line is of the time that passed, and the second of this process's CPU time.
+Arguments: the kind of work, the server's port, and its size.
 """
 
 import functools
@@ -26,6 +27,8 @@ PASSES = 5
 FETCH_ROWS = 10_000
 
 Rows = list[tuple[object, ...]]
+# Of each pass, by client.
+Millis = dict[str, list[float]]
 
 
 @dataclass
@@ -93,23 +96,34 @@ def loading(ours: dbapi.Connection, others: Mapping[str, Any], size: int) -> dic
     }
 
 
-def race(clients: Mapping[str, Client], size: int) -> dict[str, list[float]]:
-    """The milliseconds of each pass. A first one warms the server and checks the values."""
+def race(clients: Mapping[str, Client], size: int) -> tuple[Millis, Millis]:
+    """Time and CPU time. A first pass warms the server and checks the values."""
     first, *rest = (client.rows(client.work()) for client in clients.values())
     if len(first) != size or any(rows != first for rows in rest):
         raise SystemExit("The clients have different values")
     del first, rest
-    millis: dict[str, list[float]] = {name: [] for name in clients}
+    wall: Millis = {name: [] for name in clients}
+    cpu: Millis = {name: [] for name in clients}
     for _, (name, client) in itertools.product(range(PASSES), clients.items()):
         gc.collect()
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         result = client.work()
-        millis[name].append((time.perf_counter() - start) * 1000)
+        wall[name].append((time.perf_counter() - start) * 1000)
+        cpu[name].append((time.process_time() - cpu_start) * 1000)
         del result
-    return millis
+    return wall, cpu
 
 
-def main(kind: str, port: int, size: int, goal: float) -> None:
+def report(millis: Millis) -> None:
+    *theirs, own = medians = [statistics.median(times) for times in millis.values()]
+    cells = [
+        f"{median:,.0f} ± {(max(times) - min(times)) / 2:,.0f}"
+        for median, times in zip(medians, millis.values(), strict=True)
+    ]
+    print(*cells, f"{min(theirs) / own:.2f}", sep=" | ")
+
+
+def main(kind: str, port: int, size: int) -> None:
     login = {"host": HOST, "port": port, "password": "bench"}
     others = {
         "impyla": impala.dbapi.connect(**login, user="bench", auth_mechanism="PLAIN").cursor(),
@@ -131,15 +145,9 @@ def main(kind: str, port: int, size: int, goal: float) -> None:
             clients = reading(lambda sql: cursor.execute(sql).fetch_df(), others, one, size)
         else:
             clients = loading(ours, others, size)
-        millis = race(clients, 1 if kind == "one-row" else size)
-    *theirs, own = medians = [statistics.median(times) for times in millis.values()]
-    cells = [
-        f"{median:,.0f} ± {(max(times) - min(times)) / 2:,.0f}"
-        for median, times in zip(medians, millis.values(), strict=True)
-    ]
-    ratio = min(theirs) / own
-    print(*cells, f"{ratio:.2f}", f"{goal:g}{'' if ratio >= goal else ', missed'}", sep=" | ")
+        for millis in race(clients, 1 if kind == "one-row" else size):
+            report(millis)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

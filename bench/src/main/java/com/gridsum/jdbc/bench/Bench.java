@@ -18,6 +18,7 @@ public final class Bench {
   private static final double SCALE = Double.parseDouble(System.getProperty("bench.scale", "1"));
 
   private final List<Comparison> comparisons = new ArrayList<>();
+  private final List<String> belowGoal = new ArrayList<>();
   private final Servers servers;
   private String lastHeading;
 
@@ -33,12 +34,7 @@ public final class Bench {
       bench.compare();
       bench.measureAlone();
       Files.writeString(Path.of(System.getProperty("bench.chart")), Chart.of(bench.comparisons));
-      System.out.println(
-          "\nBelow their goals: "
-              + bench.comparisons.stream()
-                  .filter(each -> !each.isMet())
-                  .map(Comparison::name)
-                  .toList());
+      System.out.println("\nBelow their goals: " + bench.belowGoal);
     }
     System.out.printf(
         "%nJava %s, %s %s, %d cores, scale %s, %d s in all.%n",
@@ -88,7 +84,11 @@ public final class Bench {
     }
     for (PythonCase python : PythonCase.ALL) {
       if (isWanted(python.name())) {
-        print("Python", PythonCase.HEADER, python.measure(servers, scaled(python.size())));
+        PythonCase.Result result = python.measure(servers, scaled(python.size()));
+        print("Python", PythonCase.HEADER, result.rows());
+        if (!result.isMet()) {
+          belowGoal.add(python.name());
+        }
       }
     }
     if (isWanted(Switchover.NAME)) {
@@ -99,6 +99,7 @@ public final class Bench {
 
   private void report(String heading, List<Comparison> results) {
     comparisons.addAll(results);
+    results.stream().filter(each -> !each.isMet()).forEach(each -> belowGoal.add(each.name()));
     results.forEach(result -> print(heading, SpeedTable.HEADER, SpeedTable.row(result)));
   }
 

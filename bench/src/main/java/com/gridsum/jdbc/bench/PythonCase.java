@@ -9,8 +9,8 @@ import java.util.Map;
 record PythonCase(String kind, String work, Workload.Server server, int size, int goal) {
   static final String HEADER =
       """
-      | Name | Work | impyla, ms | PyHive, ms | GS-JDBC, ms | Times the faster one's speed | Goal |
-      |---|---|--:|--:|--:|--:|--:|\
+      | Name | Work | impyla, ms | PyHive, ms | GS-JDBC, ms | Times the faster one's speed |
+      |---|---|--:|--:|--:|--:|\
       """;
 
   static final List<PythonCase> ALL =
@@ -29,7 +29,7 @@ record PythonCase(String kind, String work, Workload.Server server, int size, in
               4),
           new PythonCase(
               "pandas-pyarrow",
-              "The same %,d rows with `dtype_backend=\"pyarrow\"`",
+              "With `dtype_backend=\"pyarrow\"`: %,d mixed rows",
               Workload.Server.HIVE,
               Workloads.HIVE_ROWS,
               4),
@@ -44,20 +44,30 @@ record PythonCase(String kind, String work, Workload.Server server, int size, in
     return "python-" + kind;
   }
 
-  /** A row of Markdown. */
-  String measure(Servers servers, int scaledSize) throws Exception {
-    String printed =
+  /** Rows of Markdown, and whether the first meets the goal. */
+  record Result(String rows, boolean isMet) {}
+
+  Result measure(Servers servers, int scaledSize) throws Exception {
+    List<String> printed =
         python()
             .run(
                 Map.of("PYTHONUTF8", "1"),
                 "bench/python/compare.py",
                 kind,
                 Integer.toString(servers.target(server).port()),
-                Integer.toString(scaledSize),
-                Integer.toString(goal));
-    String cells = printed.strip().lines().reduce("", (earlier, last) -> last);
-    return "| `%s` | %s | %s |"
-        .formatted(name(), String.format(Locale.ROOT, work, scaledSize), cells);
+                Integer.toString(scaledSize))
+            .lines()
+            .toList();
+    String wall = printed.get(printed.size() - 2);
+    String rows = row(String.format(Locale.ROOT, work, scaledSize), wall);
+    if (server == Workload.Server.HIVE && size == Workloads.HIVE_ROWS) {
+      rows += "\n" + row("The same, client CPU", printed.get(printed.size() - 1));
+    }
+    return new Result(rows, Double.parseDouble(wall.substring(wall.lastIndexOf(' '))) >= goal);
+  }
+
+  private String row(String title, String cells) {
+    return "| `%s` | %s | %s |".formatted(name(), title, cells);
   }
 
   private static synchronized Python python() throws Exception {
