@@ -47,6 +47,8 @@ pub struct FetchWindow {
     budget: usize,
     reply_bytes: usize,
     in_flight: VecDeque<u64>,
+    /// Whether a fetch has been sent since the last reply.
+    is_refilling: bool,
     received: u64,
     row_bytes: usize,
     /// The fetches that the server can answer during a round trip.
@@ -75,6 +77,7 @@ impl FetchWindow {
                 share
             },
             in_flight: VecDeque::new(),
+            is_refilling: false,
             received: 0,
             row_bytes: 1,
             during_trip: 0,
@@ -110,7 +113,11 @@ impl FetchWindow {
             let share = ((self.reply_bytes / self.row_bytes) as u64).min(allowed / 2);
             let share = share.clamp(1, MAX_ROWS);
             let rows = self.fixed_rows().unwrap_or(share.min(self.safe_rows()));
-            let is_full = self.in_flight.len() >= self.depth(share, rows) || asked + rows > allowed;
+            let pieces = self.pieces(share, rows);
+            let depth = (MIN_DEPTH * pieces + self.during_trip).min(MAX_DEPTH);
+            // The pieces go out together, which wakes the server and this thread less often.
+            let room = if self.is_refilling { 1 } else { pieces };
+            let is_full = self.in_flight.len() + room > depth || asked + rows > allowed;
             if is_full && !self.in_flight.is_empty() {
                 return None;
             }
@@ -118,6 +125,7 @@ impl FetchWindow {
         };
         let rows = rows.min(self.rows_wanted().saturating_sub(asked));
         (rows > 0).then(|| self.in_flight.push_back(rows))?;
+        self.is_refilling = true;
         Some(rows)
     }
 
@@ -153,18 +161,19 @@ impl FetchWindow {
         unknown.max(known.unwrap_or(0) as u64)
     }
 
-    /// Where fetches of `rows` stand in for ones of `share`, more are in flight. Their number grows
-    /// with the rows seen, since those past a short result's end are wasted.
-    fn depth(&self, share: u64, rows: u64) -> usize {
-        let is_split = self.pipelining && self.fixed_rows().is_none();
-        let pieces = (share / rows).min(self.received / rows).max(1) as usize;
-        let least = MIN_DEPTH * if is_split { pieces } else { 1 };
-        (least + self.during_trip).min(MAX_DEPTH)
+    /// How many fetches of `rows` stand in for one of `share`. Their number grows with the rows
+    /// seen, since those past a short result's end are wasted.
+    fn pieces(&self, share: u64, rows: u64) -> usize {
+        match self.pipelining && self.fixed_rows().is_none() {
+            true => (share / rows).min(self.received / rows).max(1) as usize,
+            false => 1,
+        }
     }
 
     /// Notes the oldest fetch's reply, and says how many of its rows the application wants.
     pub fn answered(&mut self, rows: usize, bytes: usize) -> usize {
         self.in_flight.pop_front();
+        self.is_refilling = false;
         if rows > 0 {
             // Wider rows count at once, narrower ones by degrees.
             self.row_bytes = bytes.div_ceil(rows).max(self.row_bytes / 2).max(1);
@@ -261,6 +270,17 @@ mod tests {
             settled(&mut window(FetchOptions::default()), 50, 3),
             [1000; 30]
         );
+    }
+
+    #[test]
+    fn the_fetches_that_stand_in_for_a_large_one_go_out_together() {
+        let mut window = window(FetchOptions::default());
+        settled(&mut window, 128, 4);
+        let sent = [(); 8].map(|()| {
+            window.answered(1000, 128_000);
+            fetches(&mut window).len()
+        });
+        assert_eq!(sent, [0, 0, 0, 4, 0, 0, 0, 4]);
     }
 
     #[test]

@@ -71,8 +71,10 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
     let scale = column.scale as usize;
     match column.kind {
         ColumnKind::Decimal => each.for_each(|(row, upto, length)| {
-            let parsed = words::decimal(upto, length, scale)
-                .or_else(|| unusual_decimal(last(upto, length), &mut row[at], bytes));
+            let parsed = unless_empty(length, || {
+                words::decimal(upto, length, scale)
+                    .or_else(|| unusual_decimal(last(upto, length), &mut row[at], bytes))
+            });
             row[extra..extra + 3].copy_from_slice(&match parsed {
                 Some(Decimal { unscaled, scale }) => {
                     [unscaled as i64, (unscaled >> 64) as i64, scale.into()]
@@ -82,7 +84,8 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
         }),
         ColumnKind::Timestamp => each.for_each(|(row, upto, length)| {
             let text = last(upto, length);
-            match words::timestamp(upto, length).or_else(|| Timestamp::parse(text)) {
+            let parse = || words::timestamp(upto, length).or_else(|| Timestamp::parse(text));
+            match unless_empty(length, parse) {
                 Some(parsed) => {
                     (row[extra], row[extra + 1]) = (parsed.second, parsed.nanos.into());
                     timestamp_text(text, &parsed, &mut row[at], bytes);
@@ -92,12 +95,19 @@ pub fn fill(column: &Column, all: &Texts, rows: Range<usize>, place: Place, slic
         }),
         ColumnKind::Date => each.for_each(|(row, upto, length)| {
             let text = last(upto, length);
-            row[extra] = words::epoch_day(text)
-                .or_else(|| epoch_day(text))
-                .unwrap_or(UNREADABLE);
+            row[extra] = unless_empty(length, || {
+                words::epoch_day(text).or_else(|| epoch_day(text))
+            })
+            .unwrap_or(UNREADABLE);
         }),
         _ => each.for_each(drop),
     }
+}
+
+/// A NULL is empty, and would be tried by each slower parser in turn.
+#[inline(always)]
+fn unless_empty<T>(length: usize, parse: impl FnOnce() -> Option<T>) -> Option<T> {
+    if length == 0 { None } else { parse() }
 }
 
 fn is_read_as_text(kind: ColumnKind) -> bool {
