@@ -21,7 +21,7 @@ final class RawServer implements AutoCloseable {
   private final ServerSocket socket = new ServerSocket();
 
   RawServer(Conversation conversation) throws IOException {
-    socket.bind(Loopback.address(0));
+    socket.bind(Loopback.freshAddress());
     untilClosed(
         () -> {
           while (true) {

@@ -133,7 +133,7 @@ class ZooKeeperOutageTest {
     private volatile String data;
 
     OneNode() throws IOException {
-      socket.bind(Loopback.address(0));
+      socket.bind(Loopback.freshAddress());
       Thread thread = new Thread(this::serve);
       thread.setDaemon(true);
       thread.start();
