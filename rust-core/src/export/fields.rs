@@ -51,7 +51,7 @@ impl<'a> Field<'a> {
             Self::Text(text) if is_plain_in_csv(text) => out.extend_from_slice(text),
             Self::Text(text) => {
                 let text = without_formulas(&String::from_utf8_lossy(text));
-                if text.is_empty() || text.contains(['"', ',']) || text.contains(CELL_ENDS) {
+                if needs_quotes(text.as_bytes()) {
                     out.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
                 } else {
                     out.extend(text.bytes());
@@ -101,10 +101,18 @@ impl<'a> Field<'a> {
 
 /// True for most texts, which need neither quotes nor a guard.
 fn is_plain_in_csv(text: &[u8]) -> bool {
-    let is_special = |byte: u8| matches!(byte, b'"' | b',' | b';' | b'\t' | b'\r' | b'\n');
-    !text.is_empty()
-        && !text.iter().fold(false, |any, &byte| any | is_special(byte))
-        && str::from_utf8(text).is_ok_and(|text| !may_be_formula(text))
+    !needs_quotes(text) && str::from_utf8(text).is_ok_and(|text| !may_be_formula(text))
+}
+
+fn needs_quotes(text: &[u8]) -> bool {
+    let is_special = |byte: u8| {
+        let ends_cell = CELL_ENDS
+            .iter()
+            .fold(false, |any, &end| any | (byte == end as u8));
+        ends_cell | (byte == b'"') | (byte == b',')
+    };
+    // With no early exit, this is vectorised.
+    text.is_empty() || text.iter().fold(false, |any, &byte| any | is_special(byte))
 }
 
 fn without_formulas(text: &str) -> String {
